@@ -1,0 +1,1 @@
+"""Each module times one stage beside its peer: `python -m benchmarks.<module>`."""

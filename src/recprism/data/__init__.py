@@ -1,0 +1,1 @@
+"""From raw files to filtered interactions and their split."""

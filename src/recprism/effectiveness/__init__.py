@@ -1,0 +1,1 @@
+"""From a model's scores to top-k lists and ranking metrics."""

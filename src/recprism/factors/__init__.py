@@ -1,0 +1,1 @@
+"""From item tags to the ground-truth factors that each user holds."""

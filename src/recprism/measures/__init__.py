@@ -1,0 +1,1 @@
+"""From user codes and factors to disentanglement and interpretability scores."""

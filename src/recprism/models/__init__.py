@@ -1,0 +1,1 @@
+"""Recommenders: one module each, listed in `table`."""

@@ -1,0 +1,1 @@
+"""What the models trained by gradient share: batches, layers, likelihoods and the trainer."""

@@ -1,0 +1,1 @@
+"""Hyperparameter search on the validation set."""

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def reference_folder():
+    """Real datasets and published results, which may not be redistributed."""
+    folder = os.environ.get("RECPRISM_REFERENCE")
+    if not folder:
+        pytest.skip("RECPRISM_REFERENCE is not set")
+    return Path(folder).resolve()
