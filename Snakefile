@@ -1,0 +1,16 @@
+"""RecPrism: from raw ratings to a study's tables, figures and report."""
+
+from snakemake.utils import min_version
+
+from recprism.study.bundle import BUNDLE
+
+min_version("9.27")
+
+# --configfile merges into this file, so the demo is read only when no study is named.
+if not workflow.overwrite_configfiles:
+
+    configfile: BUNDLE / "config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"

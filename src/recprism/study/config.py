@@ -1,0 +1,152 @@
+"""A study's config, checked whole before any job is planned."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    ValidationError,
+)
+
+from recprism.data.settings import DatasetSettings
+from recprism.effectiveness.names import FORMULAS, spell_metric
+from recprism.errors import InputError, suggestion
+from recprism.measures.names import NAMES as MEASURE_NAMES
+from recprism.measures.settings import MeasureSettings
+from recprism.settings import Settings
+from recprism.study.messages import describe
+from recprism.study.model_entries import ModelEntry, Recipe, make_recipe
+from recprism.tuning.settings import TuningSettings
+from recprism.tuning.table import read_settings_table
+
+STUDY_METRICS = [
+    *(f"{name}@{k}" for k in (10, 50, 100) for name in ("ndcg", "capped_recall", "mrr", "coverage")),
+    *MEASURE_NAMES,
+]
+
+
+def _folder_name(name: Any) -> str:
+    if not re.fullmatch(r"\w[\w.+-]*", str(name)):
+        raise ValueError(f"{name!r} names a folder: use letters, digits and . _ + - only.")
+    return str(name)
+
+
+def _metric(name: str) -> str:
+    name = name.strip().lower()
+    if name in MEASURE_NAMES:
+        return name
+    if "@" not in name and name not in FORMULAS:
+        known = [*MEASURE_NAMES, *(f"{formula}@10" for formula in FORMULAS)]
+        raise ValueError(f"unknown metric {name!r}. {suggestion(name, known)}")
+    return spell_metric(name)
+
+
+Name = Annotated[str, BeforeValidator(_folder_name)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+AsList = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
+OrEmpty = BeforeValidator(lambda given: {} if given is None else given)
+ByName = BeforeValidator(
+    lambda given: {str(name): {} for name in given} if isinstance(given, list) else given
+)
+
+
+class StudyMeasures(MeasureSettings):
+    per_dataset: dict[str, MeasureSettings] = {}
+    """Settings that differ for the named datasets."""
+
+
+class Study(Settings):
+    name: Name
+    """Results go to `results/<name>`. Defaults to the config file's stem."""
+    datasets: dict[Name, DatasetSettings] = Field(min_length=1)
+    """The datasets, by a name of your choice."""
+    models: Annotated[dict[Name, Annotated[ModelEntry, OrEmpty]], ByName] = Field(min_length=1)
+    """The models, by their own name or, with `model` or `class`, by one of your choice."""
+    seeds: Annotated[list[Seed], AsList, Distinct] = Field([41, 53, 61, 67, 71], min_length=1)
+    """Each drives a split, a clustering, a search and a model."""
+    tuning: Annotated[TuningSettings, OrEmpty] = TuningSettings()
+    """How hyperparameters are searched."""
+    metrics: Annotated[list[Annotated[str, AfterValidator(_metric)]], AsList, Distinct] = Field(
+        STUDY_METRICS, min_length=1
+    )
+    """What `metrics.csv` holds. Defaults to the study's measures and their nulls."""
+    measures: Annotated[StudyMeasures, OrEmpty] = StudyMeasures()
+    """Probes, LIME, SHAP and nulls."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where models train and rank; `auto` takes CUDA when there is one."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Of the large products in training; `auto` takes bfloat16 on processors built for it."""
+    threads: PositiveInt = 1
+    """Threads of each training or probing job."""
+
+    @property
+    def ranking_metrics(self) -> list[str]:
+        return [name for name in self.metrics if name not in MEASURE_NAMES]
+
+    @property
+    def representation_measures(self) -> list[str]:
+        return [name for name in self.metrics if name in MEASURE_NAMES]
+
+    def measures_for(self, dataset: str) -> MeasureSettings:
+        own = self.measures.per_dataset.get(dataset, MeasureSettings())
+        common = self.measures.model_dump(exclude={"per_dataset"})
+        return MeasureSettings(**common | own.model_dump(exclude_unset=True))
+
+    @cached_property
+    def recipes(self) -> dict[tuple[str, str, int], Recipe]:
+        """Every run of the study, by dataset, model and seed."""
+        rows = read_settings_table(self.tuning.table) if self.tuning.table else {}
+        row_of = {
+            (dataset, model, seed): rows.get((dataset.lower(), model.lower(), seed), {})
+            for dataset in self.datasets
+            for model in self.models
+            for seed in self.seeds
+        }
+        if self.tuning.table and not any(row_of.values()):
+            raise InputError(
+                f"tuning.table: no row of {self.tuning.table} has this study's dataset, model "
+                f"and seed. Its datasets are: {', '.join(sorted({key[0] for key in rows}))}."
+            )
+        return {
+            (dataset, model, seed): make_recipe(model, self.models[model], dataset, row)
+            for (dataset, model, seed), row in row_of.items()
+        }
+
+
+def check_study(config: Any, source: Path) -> Study:
+    """The study that the content of the config file `source` describes."""
+    try:
+        if not isinstance(config, dict):
+            raise InputError("expected the keys `datasets` and `models`.")
+        try:
+            study = Study.model_validate({"name": re.sub(r"[^\w.+-]", "_", source.stem)} | config)
+        except ValidationError as error:
+            raise InputError(describe(error, Study)) from None
+        _check_dataset_names(study)
+        _ = study.recipes
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    return study
+
+
+def load_study(path: Path) -> Study:
+    try:
+        config = yaml.safe_load(Path(path).read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from None
+    return check_study(config, Path(path))
+
+
+def _check_dataset_names(study: Study) -> None:
+    blocks: dict[str, Any] = {f"models.{name}": entry for name, entry in study.models.items()}
+    for key, block in (blocks | {"measures": study.measures}).items():
+        for name in block.per_dataset.keys() - study.datasets.keys():
+            advice = suggestion(name, study.datasets)
+            raise InputError(f"{key}.per_dataset.{name}: not a dataset of this study. {advice}")

@@ -1,0 +1,25 @@
+"""The `tuning` block of a study."""
+
+from pathlib import Path
+
+from pydantic import PositiveInt
+
+from recprism.effectiveness.names import RankingMetric
+from recprism.settings import Settings
+
+
+class TuningSettings(Settings):
+    trials: PositiveInt = 50
+    """Settings tried for each dataset, model and seed. Raising it continues the search."""
+    metric: RankingMetric = "ndcg@100"
+    """The validation metric to maximise."""
+    max_epochs: PositiveInt = 500
+    """The longest that a trial trains."""
+    validate_every: PositiveInt = 5
+    """Epochs between two validations."""
+    patience: PositiveInt = 3
+    """A trial ends at this many validations in a row without gain."""
+    prune: bool = True
+    """Stop trials that lag behind earlier ones; false is the paper's exhaustive search."""
+    table: Path | None = None
+    """A table of settings by dataset, model and seed, used in place of tuning where it has a row."""
