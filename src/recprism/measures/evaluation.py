@@ -1,0 +1,107 @@
+"""One set of codes, real or null: its probes, its matrices and its scores."""
+
+from functools import cached_property
+
+import numpy as np
+
+from recprism.measures import scores
+from recprism.measures.information import mutual_information
+from recprism.measures.lime_matrix import lime_limit, lime_sampled
+from recprism.measures.names import MATRIX_OF
+from recprism.measures.probes import Probe
+from recprism.measures.settings import MeasureSettings
+
+_SCORE = {
+    "disentanglement": scores.disentanglement,
+    "completeness": scores.completeness,
+    "lime_global": scores.mean_js_distance,
+    "shap_global": scores.mean_js_distance,
+    "mig": scores.mutual_information_gap,
+}
+_COMPARE_FACTORS = ("disentanglement", "lime_global", "shap_global")
+_STAGES = ("codes", "probes", "lime", "shap")
+
+
+class UndefinedError(Exception):
+    """A measure has no value for these codes and factors. The message says why."""
+
+
+def random_stream(seed: tuple[int, ...], stage: str) -> np.random.Generator:
+    """Each stage has its own stream, so that skipping one does not change another."""
+    return np.random.default_rng([*seed, _STAGES.index(stage)])
+
+
+class Evaluation:
+    """Standardised codes against boolean factors. Each part is computed when first needed."""
+
+    def __init__(
+        self,
+        codes: np.ndarray,
+        factors: np.ndarray,
+        settings: MeasureSettings,
+        seed: tuple[int, ...],
+    ):
+        self.codes, self.factors, self.settings, self.seed = codes, factors, settings, seed
+        self.matrices: dict[str, np.ndarray] = {}
+        self.probes: list[Probe] = []
+
+    def score(self, measure: str) -> float:
+        if measure == "informativeness":
+            return float(np.mean([probe.held_out_auc for probe in self._fitted()]))
+        if self.codes.shape[1] < 2:
+            raise UndefinedError("it needs two dimensions that vary, and there is one")
+        needed = 2 if measure in _COMPARE_FACTORS else 1
+        if self.factors.shape[1] < needed:
+            raise UndefinedError("it needs two factors, and there is one")
+        matrix = self.matrix(MATRIX_OF[measure])
+        if measure != "mig":
+            matrix = matrix[:, matrix.any(axis=0)]
+            if matrix.shape[1] < needed:
+                raise UndefinedError("too few probes depend on any dimension")
+        return _SCORE[measure](matrix)
+
+    def matrix(self, name: str) -> np.ndarray:
+        """Dimension × factor. The columns of those that come from probes sum to 1, or are 0."""
+        if name not in self.matrices:
+            if name == "mutual_information":
+                self.matrices[name] = mutual_information(self.codes, self.factors)
+            else:
+                estimate = {"importance": self._importance, "lime": self._lime, "shap": self._shap}
+                self.matrices[name] = scores.unit_columns(estimate[name]())
+        return self.matrices[name]
+
+    @cached_property
+    def background(self) -> np.ndarray:
+        """The users whom interventional SHAP compares with."""
+        order = random_stream(self.seed, "shap").permutation(len(self.codes))
+        return self.codes[order[: self.settings.shap_background]]
+
+    def _fitted(self) -> list[Probe]:
+        if not self.probes:
+            if self.settings.probe == "boosted_trees":
+                from recprism.measures.boosting import fit_boosted as fit
+            elif self.settings.probe == "random_forest":
+                from recprism.measures.alternatives import fit_forests as fit
+            else:
+                from recprism.measures.alternatives import fit_logistic as fit
+            self.probes = fit(self.codes, self.factors, random_stream(self.seed, "probes"))
+        return self.probes
+
+    def _importance(self) -> np.ndarray:
+        return np.column_stack([probe.importance() for probe in self._fitted()]).astype(np.float64)
+
+    def _lime(self) -> np.ndarray:
+        rng = random_stream(self.seed, "lime")
+        if self.settings.lime_samples is None:
+            return lime_limit(self._fitted(), self.codes, self.settings.lime_budget, rng)
+        return lime_sampled(self._fitted(), self.codes, self.settings.lime_samples, rng)
+
+    def _shap(self) -> np.ndarray:
+        matrix = np.zeros((self.codes.shape[1], self.factors.shape[1]))
+        for factor, probe in enumerate(self._fitted()):
+            if self.settings.shap == "path_dependent":
+                values = probe.shap_values(self.codes)
+            else:
+                values = probe.shap_explanation(self.codes, self.background).values
+            matrix[:, factor] = np.abs(values).mean(axis=0, dtype=np.float64)
+        return matrix

@@ -1,0 +1,105 @@
+"""Which dimensions and factors can be measured, and the codes' standard and null forms."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+MIN_USERS = 50
+MIN_HOLDERS = 5
+MAX_DIMENSIONS = 4096  # a rotation costs the square of the width for each user
+_RARE = 0.01
+_NAMES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The usable columns, standardised; `obstacle` says why nothing can be measured, if so."""
+
+    codes: np.ndarray
+    factors: np.ndarray
+    dimension_names: list[str]
+    factor_names: list[str]
+    notes: list[str]
+    obstacle: str | None
+
+
+def prepare(
+    codes: np.ndarray,
+    factors: np.ndarray,
+    dimension_names: Sequence[str],
+    factor_names: Sequence[str],
+    why_no_factors: str | None = None,
+) -> Prepared:
+    """Drop constant dimensions, and factors that too few users have or lack."""
+
+    def blocked(reason: str, notes: Sequence[str] = ()) -> Prepared:
+        return Prepared(codes[:, :0], factors[:, :0], [], [], list(notes), reason)
+
+    users, dimensions = codes.shape
+    if not factor_names:
+        return blocked(why_no_factors or "there are no factors")
+    if users < MIN_USERS:
+        return blocked(f"it needs {MIN_USERS} users, and there are {users}")
+    if dimensions > MAX_DIMENSIONS:
+        return blocked(f"the codes have {dimensions} dimensions; the limit is {MAX_DIMENSIONS}")
+    if not np.isfinite(codes).all():
+        return blocked("the codes hold NaN or infinite values")
+
+    varies = _varies(codes)
+    minority = np.minimum(factors.sum(axis=0), (~factors).sum(axis=0))
+    usable = minority >= MIN_HOLDERS
+    rare = usable & (minority < _RARE * users)
+    notes = [
+        *note("Left out, being constant", dimension_names, ~varies),
+        *note(
+            f"Left out, as fewer than {MIN_HOLDERS} users have or lack it", factor_names, ~usable
+        ),
+        *note(f"Kept, though under {_RARE:.0%} of users have or lack it", factor_names, rare),
+    ]
+    if not varies.any():
+        return blocked("every user has the same code", notes)
+    if not usable.any():
+        return blocked(f"no factor is held by {MIN_HOLDERS} users and lacked by as many", notes)
+    return Prepared(
+        standardise(codes[:, varies]),
+        factors[:, usable],
+        list(compress(dimension_names, varies)),
+        list(compress(factor_names, usable)),
+        notes,
+        obstacle=None,
+    )
+
+
+def note(heading: str, names: Sequence[str], concerned: Iterable[bool]) -> list[str]:
+    """A sentence that lists the names concerned, or none if there are none."""
+    listed = list(compress(names, concerned))
+    more = f" and {len(listed) - _NAMES_SHOWN} more" if len(listed) > _NAMES_SHOWN else ""
+    return [f"{heading}: {', '.join(listed[:_NAMES_SHOWN])}{more}."] if listed else []
+
+
+def standardise(codes: np.ndarray) -> np.ndarray:
+    """Mean 0 and deviation 1 in each dimension, in single precision."""
+    scaled = codes.astype(np.float64, order="C")
+    scaled /= np.abs(scaled).max(axis=0)  # so that no square overflows or vanishes
+    scaled -= scaled.mean(axis=0)
+    scaled /= scaled.std(axis=0)
+    return scaled.astype(np.float32)
+
+
+def rotate(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The same information on axes drawn uniformly at random (Mezzadri, 2007)."""
+    axes, triangle = np.linalg.qr(rng.standard_normal((codes.shape[1],) * 2))
+    return standardise(codes @ (axes * np.sign(np.diag(triangle))))
+
+
+def shuffle(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The same codes, each given to a random user."""
+    return rng.permutation(codes)
+
+
+def _varies(codes: np.ndarray) -> np.ndarray:
+    """Whether each dimension differs among users by more than its rounding error."""
+    rounding = 4 * np.finfo(codes.dtype).eps * np.abs(codes).max(axis=0)
+    return np.ptp(codes, axis=0) > rounding
