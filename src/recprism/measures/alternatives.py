@@ -54,20 +54,20 @@ class LogisticProbe(Probe):
 def fit_forests(codes: np.ndarray, factors: np.ndarray, rng: np.random.Generator) -> list[Probe]:
     forest = RandomForestClassifier(50, min_samples_leaf=5, random_state=rng.integers(2**31))
     grid = {"max_depth": [3, 6]}
-    return [ForestProbe(*_search(forest, grid, codes, held, rng)) for held in factors.T]
+    return [ForestProbe(*_search(forest, grid, codes, held)) for held in factors.T]
 
 
-def fit_logistic(codes: np.ndarray, factors: np.ndarray, rng: np.random.Generator) -> list[Probe]:
+def fit_logistic(codes: np.ndarray, factors: np.ndarray) -> list[Probe]:
     regression = LogisticRegression(max_iter=1000)
     grid = {"C": [0.01, 0.1, 1, 10]}
-    return [LogisticProbe(*_search(regression, grid, codes, held, rng)) for held in factors.T]
+    return [LogisticProbe(*_search(regression, grid, codes, held)) for held in factors.T]
 
 
 def _search(
-    model: Any, grid: dict[str, Any], codes: np.ndarray, held: np.ndarray, rng: np.random.Generator
+    model: Any, grid: dict[str, Any], codes: np.ndarray, held: np.ndarray
 ) -> tuple[Any, float]:
     """The model of least 2-fold log-loss, fitted on all users, and its held-out AUC."""
-    first, second = stratified_halves(held, rng)
+    first, second = stratified_halves(held)
     search = GridSearchCV(
         model,
         grid,

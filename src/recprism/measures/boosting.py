@@ -1,6 +1,6 @@
 """The default probe: LightGBM's boosted trees of depth 3, with the study's grid of settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,13 +13,11 @@ from recprism.measures.probes import Probe, beats_chance, roc_auc, sigmoid, stra
 
 LEARNING_RATES = (0.1, 0.01, 0.001)
 TREE_COUNTS = (10, 20, 50, 100)
-LEAF_SIZES = (20, 2)
 PARAMETERS = {
     "objective": "binary",
     "metric": "none",
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
-    "max_bin": 255,
     "feature_pre_filter": False,
     "enable_bundle": False,
     "force_row_wise": True,
@@ -92,13 +90,13 @@ class BoostedProbe(Probe):
         return Leaves.from_trees(self._trees)
 
 
-def fit_boosted(codes: np.ndarray, factors: np.ndarray, rng: np.random.Generator) -> list[Probe]:
+def fit_boosted(codes: np.ndarray, factors: np.ndarray, leaf_sizes: Sequence[int]) -> list[Probe]:
     """One probe per factor, chosen by 2-fold log-loss and then fitted on all users."""
     binned = lightgbm.Dataset(codes, params=PARAMETERS).construct()
     probes: list[Probe] = []
     for held in factors.T:
         binned.set_label(held.astype(np.float32))
-        choice, auc = search(CrossValidation(binned, held, rng))
+        choice, auc = search(CrossValidation(binned, held), leaf_sizes)
         booster = _booster(binned, choice.learning_rate, choice.leaf_size)
         _grow(booster, choice.trees)
         probes.append(BoostedProbe(booster, auc, choice, held.mean()))
@@ -108,8 +106,8 @@ def fit_boosted(codes: np.ndarray, factors: np.ndarray, rng: np.random.Generator
 class CrossValidation:
     """Two folds of users, each predicted from the other."""
 
-    def __init__(self, binned: lightgbm.Dataset, held: np.ndarray, rng: np.random.Generator):
-        halves = stratified_halves(held, rng)
+    def __init__(self, binned: lightgbm.Dataset, held: np.ndarray):
+        halves = stratified_halves(held)
         self.held = held
         self._labels = [held[rows] for rows in halves]
         self._folds = [binned.subset(rows.tolist()).construct() for rows in halves]
@@ -131,7 +129,7 @@ class CrossValidation:
             yield Trial(float(np.mean(losses)), choice, float(np.mean(aucs)))
 
 
-def search(validation: CrossValidation) -> tuple[Choice, float]:
+def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[Choice, float]:
     """The grid's best choice and its held-out AUC, skipping choices that are bound to lose.
 
     Trees are added until the loss rises. A tenth of the learning rate covers in 100 trees what
@@ -142,7 +140,7 @@ def search(validation: CrossValidation) -> tuple[Choice, float]:
     """
     trials = []
     for learning_rate in LEARNING_RATES:
-        for leaf_size in LEAF_SIZES:
+        for leaf_size in leaf_sizes:
             previous = np.inf
             for trial in validation.trials(learning_rate, leaf_size):
                 trials.append(trial)
@@ -151,7 +149,7 @@ def search(validation: CrossValidation) -> tuple[Choice, float]:
                 previous = trial.log_loss
         best = min(trials)
         if not beats_chance(best.auc, validation.held):
-            return Choice(LEARNING_RATES[0], LEAF_SIZES[0], TREE_COUNTS[-1]), best.auc
+            return Choice(LEARNING_RATES[0], leaf_sizes[0], TREE_COUNTS[-1]), best.auc
         if best.choice.learning_rate > learning_rate or best.choice.trees > TREE_COUNTS[0]:
             break
     return best.choice, best.auc

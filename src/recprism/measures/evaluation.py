@@ -47,7 +47,7 @@ class Evaluation:
 
     def score(self, measure: str) -> float:
         if measure == "informativeness":
-            return float(np.mean([probe.held_out_auc for probe in self._fitted()]))
+            return float(np.mean([probe.held_out_auc for probe in self.fitted_probes()]))
         if self.codes.shape[1] < 2:
             raise UndefinedError("it needs two dimensions that vary, and there is one")
         needed = 2 if measure in _COMPARE_FACTORS else 1
@@ -76,29 +76,35 @@ class Evaluation:
         order = random_stream(self.seed, "shap").permutation(len(self.codes))
         return self.codes[order[: self.settings.shap_background]]
 
-    def _fitted(self) -> list[Probe]:
-        if not self.probes:
-            if self.settings.probe == "boosted_trees":
-                from recprism.measures.boosting import fit_boosted as fit
-            elif self.settings.probe == "random_forest":
-                from recprism.measures.alternatives import fit_forests as fit
-            else:
-                from recprism.measures.alternatives import fit_logistic as fit
-            self.probes = fit(self.codes, self.factors, random_stream(self.seed, "probes"))
+    def fitted_probes(self) -> list[Probe]:
+        self.probes = self.probes or self._fit()
         return self.probes
 
+    def _fit(self) -> list[Probe]:
+        if self.settings.probe == "boosted_trees":
+            from recprism.measures.boosting import fit_boosted
+
+            return fit_boosted(self.codes, self.factors, self.settings.leaf_sizes)
+        from recprism.measures.alternatives import fit_forests, fit_logistic
+
+        if self.settings.probe == "random_forest":
+            return fit_forests(self.codes, self.factors, random_stream(self.seed, "probes"))
+        return fit_logistic(self.codes, self.factors)
+
     def _importance(self) -> np.ndarray:
-        return np.column_stack([probe.importance() for probe in self._fitted()]).astype(np.float64)
+        return np.column_stack([probe.importance() for probe in self.fitted_probes()]).astype(
+            np.float64
+        )
 
     def _lime(self) -> np.ndarray:
         rng = random_stream(self.seed, "lime")
         if self.settings.lime_samples is None:
-            return lime_limit(self._fitted(), self.codes, self.settings.lime_budget, rng)
-        return lime_sampled(self._fitted(), self.codes, self.settings.lime_samples, rng)
+            return lime_limit(self.fitted_probes(), self.codes, self.settings.lime_budget, rng)
+        return lime_sampled(self.fitted_probes(), self.codes, self.settings.lime_samples, rng)
 
     def _shap(self) -> np.ndarray:
         matrix = np.zeros((self.codes.shape[1], self.factors.shape[1]))
-        for factor, probe in enumerate(self._fitted()):
+        for factor, probe in enumerate(self.fitted_probes()):
             if self.settings.shap == "path_dependent":
                 values = probe.shap_values(self.codes)
             else:

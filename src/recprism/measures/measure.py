@@ -27,9 +27,8 @@ class Measurement:
 
     values: dict[str, float]
     missing: dict[str, str]
-    dimensions: list[str]
-    factors: list[str]
     notes: list[str]
+    data: Prepared = field(repr=False)
     evaluation: Evaluation = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -37,8 +36,8 @@ class Measurement:
         return {
             "values": self.values,
             "missing": self.missing,
-            "dimensions": self.dimensions,
-            "factors": self.factors,
+            "dimensions": self.data.dimension_names,
+            "factors": self.data.factor_names,
             "matrices": {name: rows.tolist() for name, rows in self.evaluation.matrices.items()},
             "notes": self.notes,
         }
@@ -70,9 +69,8 @@ def measure(
     return Measurement(
         values={name: value for name, value in asked.items() if isinstance(value, float)},
         missing={name: reason for name, reason in asked.items() if isinstance(reason, str)},
-        dimensions=data.dimension_names,
-        factors=data.factor_names,
         notes=data.notes + _probe_notes(real, data),
+        data=data,
         evaluation=real,
     )
 

@@ -15,10 +15,14 @@ _NAMES_SHOWN = 10
 
 @dataclass(frozen=True)
 class Prepared:
-    """The usable columns, standardised; `obstacle` says why nothing can be measured, if so."""
+    """The usable columns, standardised, with the position that each row had in the input.
+
+    If nothing can be measured, `obstacle` says why.
+    """
 
     codes: np.ndarray
     factors: np.ndarray
+    rows: np.ndarray
     dimension_names: list[str]
     factor_names: list[str]
     notes: list[str]
@@ -35,7 +39,7 @@ def prepare(
     """Drop constant dimensions, and factors that too few users have or lack."""
 
     def blocked(reason: str, notes: Sequence[str] = ()) -> Prepared:
-        return Prepared(codes[:, :0], factors[:, :0], [], [], list(notes), reason)
+        return Prepared(codes[:, :0], factors[:, :0], np.arange(users), [], [], list(notes), reason)
 
     users, dimensions = codes.shape
     if not factor_names:
@@ -62,9 +66,13 @@ def prepare(
         return blocked("every user has the same code", notes)
     if not usable.any():
         return blocked(f"no factor is held by {MIN_HOLDERS} users and lacked by as many", notes)
+    standard = standardise(codes[:, varies])
+    # An order of users that depends on neither the order of the rows nor that of the dimensions.
+    rows = np.argsort(np.square(standard).sum(axis=1, dtype=np.float64), kind="stable")
     return Prepared(
-        standardise(codes[:, varies]),
-        factors[:, usable],
+        standard[rows],
+        factors[rows][:, usable],
+        rows,
         list(compress(dimension_names, varies)),
         list(compress(factor_names, usable)),
         notes,

@@ -47,9 +47,12 @@ class Probe(ABC):
         return explanation[..., 1] if explanation.values.ndim == 3 else explanation
 
 
-def stratified_halves(held: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-    """The sorted rows of two random folds, each with half of the factor's holders."""
-    shuffled = rng.permutation(len(held))
+def stratified_halves(held: np.ndarray) -> list[np.ndarray]:
+    """The sorted rows of two random folds, each with half of the factor's holders.
+
+    They are the same for every seed, so that given codes always get the same probes.
+    """
+    shuffled = np.random.default_rng(0).permutation(len(held))
     by_class = shuffled[np.argsort(held[shuffled], kind="stable")]
     return [np.sort(by_class[start::2]) for start in (0, 1)]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from recprism.settings import Settings
 
@@ -12,6 +12,9 @@ class MeasureSettings(Settings):
 
     probe: Literal["boosted_trees", "random_forest", "logistic_regression"] = "boosted_trees"
     """The classifier that predicts each factor from the codes."""
+
+    leaf_sizes: list[PositiveInt] = Field([1], min_length=1)
+    """The least users in a leaf of the boosted trees. The probe search tries each."""
 
     lime_samples: int | None = Field(None, ge=10, le=100_000)
     """Neighbours per user, as `lime` draws them. Unset: the limit of infinitely many."""
