@@ -1,0 +1,144 @@
+"""What each stage needs of a dataset's settings: its files and its own few values."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from recprism.data.settings import DatasetSettings
+from recprism.data.sources import DEMOS, WITH_GENOME, Download, Source, find_source
+from recprism.data.table_file import TableFile
+from recprism.errors import InputError
+
+DOWNLOADS = Path("resources/downloads")
+_GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
+
+
+@dataclass
+class Plan:
+    """A dataset's files, found or still to be fetched. Refuses those that are missing."""
+
+    settings: DatasetSettings
+    generated: Path
+    """The folder in which the demos' files are written."""
+    downloads: dict[str, Download] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        own = self.settings
+        self.source = source = find_source(own.source) if own.source else None
+        if own.interactions:
+            roles = {role: role for role in ("user", "item", "rating", "timestamp", "split")}
+            self.interactions = replace(
+                self._own(own.interactions, "interactions", roles),
+                delimiter=own.delimiter,
+                date_format=own.date_format,
+            )
+        elif source:
+            self.interactions = self._published(source, source.interactions)
+        self.tags = [self._published(source, file) for file in source.tags] if source else []
+        self.titles = [self._published(source, source.titles)] if source else []
+        if own.tags:
+            roles = {"tag": "tag"} | ({} if own.titles else {"title": "title"})
+            self.tags.append(self._about_items(own.tags, "tags", roles))
+        if own.titles:
+            self.titles = [self._about_items(own.titles, "titles", {"title": "title"})]
+        self.genome = self._genome()
+        self.user_factors = None
+        if own.user_factors:
+            self.user_factors = self._own(own.user_factors, "user_factors", {})
+
+    @property
+    def item_files(self) -> list[TableFile]:
+        return [*self.tags, *self.titles, *self.genome]
+
+    @property
+    def needs(self) -> list[str]:
+        """The columns that the interactions must have beside user and item."""
+        own = self.settings
+        needed = {
+            "rating": self.filtering["min_rating"] is not None,
+            "timestamp": own.split == "temporal" and not own.time_ordered,
+            "split": own.split == "given",
+        }
+        return [role for role, is_needed in needed.items() if is_needed]
+
+    @property
+    def filtering(self) -> dict[str, Any]:
+        own = self.settings
+        usual = self.source.min_rating if self.source and not own.interactions else None
+        return {
+            "min_rating": usual if own.min_rating is None else own.min_rating,
+            "min_user_interactions": own.min_user_interactions,
+            "min_item_interactions": own.min_item_interactions,
+            "time_ordered": own.time_ordered and own.split == "temporal",
+        }
+
+    @property
+    def tag_list(self) -> str | None:
+        name = self.settings.tag_list or (self.source.tag_list if self.source else None)
+        return None if name == "none" else name
+
+    @property
+    def factors(self) -> dict[str, Any]:
+        factors = self.settings.factors
+        usual = self.source.factors if self.source else {}
+        return factors.model_dump() | usual | factors.model_dump(exclude_unset=True)
+
+    def _own(self, path: Path, key: str, roles: dict[str, str]) -> TableFile:
+        if not path.is_file():
+            problem = "is a folder" if path.is_dir() else "does not exist"
+            raise InputError(f"`{key}: {path}` {problem} (looked at {path.absolute()}).")
+        given = self.settings.columns.model_dump(exclude_none=True)
+        columns = {role: given[name] for role, name in roles.items() if name in given}
+        return TableFile(str(path), columns=columns, encoding=self.settings.encoding)
+
+    def _about_items(self, path: Path, key: str, roles: dict[str, str]) -> TableFile:
+        item = self.settings.columns.item
+        return replace(
+            self._own(path, key, roles | {"item": "tagged_item"}),
+            item_alias=item if isinstance(item, str) else None,
+            tag_separator=self.settings.tag_separator,
+        )
+
+    def _published(self, source: Source, file: TableFile) -> TableFile:
+        if self.settings.source in DEMOS:
+            return replace(file, path=str(self.generated / file.path))
+        if self.settings.path:
+            return _in_copy(self.settings.path, "path", file)
+        return self._fetched(source, file)
+
+    def _fetched(self, source: Source, file: TableFile) -> TableFile:
+        mirror, target = self.settings.mirror, str(DOWNLOADS / file.path)
+        download = source.downloads[file.path]
+        self.downloads[target] = (
+            Download(f"{mirror.rstrip('/')}/{file.path}") if mirror else download
+        )
+        return replace(file, path=target)
+
+    def _genome(self) -> list[TableFile]:
+        genome, name = self.settings.genome, self.settings.source
+        if not genome:
+            return []
+        source = self.source if self.source and name in WITH_GENOME else find_source("ml-20m")
+        files = [TableFile(source.interactions.path, table) for table in _GENOME_TABLES]
+        if isinstance(genome, Path):
+            return [_in_copy(genome, "genome", file) for file in files]
+        locate = self._published if source is self.source else self._fetched
+        return [locate(source, file) for file in files]
+
+
+def _in_copy(copy: Path, key: str, file: TableFile) -> TableFile:
+    """A source's table in the user's copy: an archive, a folder, or one of the unpacked files."""
+    if not copy.exists():
+        raise InputError(f"`{key}: {copy}` does not exist (looked at {copy.absolute()}).")
+    if copy.is_file() and copy.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz")):
+        return replace(file, path=str(copy))
+    folder = copy if copy.is_dir() else copy.parent
+    published = Path(file.path)
+    names = [file.member, f"{file.member}.gz", published.name, f"{published.stem}/{file.member}"]
+    if str(file.member).startswith("yelp"):
+        names.append("yelp_dataset.tar")
+    for name in names:
+        if (found := folder / str(name)).is_file():
+            return replace(file, path=str(found))
+    looked_for = " or ".join(dict.fromkeys([published.name, str(file.member)]))
+    raise InputError(f"`{key}: {copy}`: there is no {looked_for} in {folder}.")

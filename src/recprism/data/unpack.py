@@ -1,0 +1,134 @@
+"""From a file as it comes, compressed or inside archives, to plain UTF-8 bytes on disk."""
+
+import ast
+import io
+import json
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from xopen import xopen
+
+from recprism.data.table_file import TableFile
+from recprism.errors import InputError
+
+MAX_ROWS = 200_000_000
+MAX_BYTES = 64 * 2**30
+_BLOCK = 2**20
+_COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".zip"}
+_TARS = (".tar", ".tar.gz", ".tgz")
+
+
+def unpack(file: TableFile, folder: Path) -> Path:
+    """The table as a plain file in `folder`, with its format's suffix and a name safe in SQL."""
+    path = Path(file.path)
+    if not path.is_file():
+        raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
+    try:
+        with ExitStack() as stack:
+            original = stack.enter_context(path.open("rb"))
+            name, stream = _descend(file, path.name, original, stack)
+            suffix = next(
+                (s for s in reversed(Path(name.lower()).suffixes) if s not in _COMPRESSIONS), ""
+            )
+            plain = folder / f"table{suffix if suffix[1:].isalnum() else ''}"
+            if name == path.name and name.lower().endswith(suffix) and _is_plain(file, path):
+                _check_size(file, path.stat().st_size, stream.read(_BLOCK))
+                plain.symlink_to(path.resolve())
+            else:
+                least = 0 if file.member else path.stat().st_size
+                _copy(file, stack.enter_context(xopen(stream, "rb", threads=0)), plain, least)
+    except UnicodeError as error:
+        raise wrong_encoding(file) from error
+    except InputError:
+        raise
+    except Exception as error:
+        # Each decompressor has errors of its own; only the system's carry an error number.
+        if getattr(error, "errno", None):
+            raise
+        raise InputError(f"{file} is truncated or damaged ({error}). Get it again.") from error
+    return plain
+
+
+def wrong_encoding(file: TableFile, line: int | None = None) -> InputError:
+    return InputError(
+        f"{file}{f', line {line},' if line else ''} is not {file.encoding} text. Save it as UTF-8, "
+        "or set the dataset's `encoding:`, such as cp1252 or utf-16 for an export from Excel."
+    )
+
+
+def _is_plain(file: TableFile, path: Path) -> bool:
+    converted = file.encoding != "utf-8" or file.python_literals
+    return not converted and path.suffix.lower() not in _COMPRESSIONS
+
+
+def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple[str, Any]:
+    """Open archives within archives until the table is reached."""
+    if name.lower().endswith(".zip"):
+        archive = stack.enter_context(zipfile.ZipFile(stream))
+        names = [entry for entry in archive.namelist() if _is_content(entry)]
+        for entry in names:
+            if _is_wanted(file, entry) or (len(names) == 1 and not file.member):
+                return _descend(file, entry, stack.enter_context(archive.open(entry)), stack)
+    elif name.lower().endswith(_TARS):
+        names = []
+        unpacked = stack.enter_context(xopen(stream, "rb", threads=0))
+        tar = stack.enter_context(tarfile.open(fileobj=unpacked, mode="r:"))  # noqa: SIM115
+        for info in tar:
+            if info.isfile() and _is_content(info.name):
+                if _is_wanted(file, info.name):
+                    return info.name, tar.extractfile(info)
+                names.append(info.name)
+    else:
+        return name, stream
+    advice = f"not {file.member}" if file.member else "so unpack it and name the table's file"
+    raise InputError(f"{file.path} holds {', '.join(names[:8]) or 'nothing'}, {advice}.")
+
+
+def _is_content(entry: str) -> bool:
+    hidden = entry.startswith("__MACOSX/") or PurePosixPath(entry).name.startswith(".")
+    return not hidden and not entry.endswith("/")
+
+
+def _is_wanted(file: TableFile, entry: str) -> bool:
+    return PurePosixPath(entry).name == file.member or entry.endswith(_TARS)
+
+
+def _copy(file: TableFile, stream: IO[bytes], plain: Path, least: int) -> None:
+    with plain.open("wb") as target:
+        sample = b""
+        for count, block in enumerate(_blocks(file, stream, plain.suffix)):
+            sample = sample or block
+            if count % 256 == 0:
+                _check_size(file, max(least, target.tell()), sample)
+            target.write(block)
+
+
+def _blocks(file: TableFile, stream: IO[bytes], suffix: str) -> Iterator[bytes]:
+    if suffix == ".parquet" or (file.encoding == "utf-8" and not file.python_literals):
+        yield from iter(partial(stream.read, _BLOCK), b"")
+        return
+    text = io.TextIOWrapper(stream, file.encoding)
+    while lines := text.readlines(_BLOCK):
+        if file.python_literals:
+            lines = [json.dumps(ast.literal_eval(line)) + "\n" for line in lines if line.strip()]
+        yield "".join(lines).encode()
+
+
+def _check_size(file: TableFile, size: int, sample: bytes) -> None:
+    """Refuse a table from its size and the length of its first lines, before reading it."""
+    check_rows(file, size * sample.count(b"\n") // max(len(sample), 1))
+    if size > MAX_BYTES:
+        raise InputError(f"{file} unpacks to over {MAX_BYTES // 2**30} GiB, which is the limit.")
+
+
+def check_rows(file: TableFile, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            f"{file} has about {rows:,} rows or more, and the limit is {MAX_ROWS:,}. "
+            "Take a sample of its users."
+        )

@@ -1,0 +1,106 @@
+"""Merging the spellings of a tag by rule, and then by a merge-and-drop list."""
+
+import fnmatch
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+from pydantic import ConfigDict, Field, ValidationError
+
+from recprism.errors import InputError
+from recprism.settings import Settings
+from recprism.study.bundle import BUNDLE
+
+SHIPPED_LISTS = ("shelves", "movie-tags")
+_NOT_PLURALS = {"news", "blues", "series", "species", "mars", "aids", "physics", "glasses"}
+_MARKS = re.compile(r"['’]|[\u0300-\u036f]")
+# Signs and the vowel marks of other scripts are kept: C++ is not C.
+_WORD = re.compile(r"(?:[^\W_]|[*?\u0590-\u1dff\u3099\u309a])+[+#]*")
+
+
+class TagList(Settings):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    merge: dict[str, list[str]] = Field(default_factory=dict)
+    """A tag, and the others that count as it. A tag may count as several."""
+    drop: list[str] = Field(default_factory=list)
+    """Tags that say nothing of content; * stands for any text."""
+
+
+def read_tag_list(name: str | None, drop: Iterable[str] = ()) -> TagList:
+    """A YAML file, or a shipped list; a copy of that in ./resources is preferred."""
+    if name is None:
+        return TagList(drop=list(drop))
+    path = Path(name).expanduser()
+    if name in SHIPPED_LISTS:
+        path = Path("resources") / f"{name}.yaml"
+        path = path if path.exists() else BUNDLE / path
+    try:
+        listed = TagList.model_validate(yaml.safe_load(path.read_bytes()) or {})
+    except (OSError, yaml.YAMLError) as error:
+        shipped = ", ".join(SHIPPED_LISTS)
+        raise InputError(f"tag_list is {shipped}, none or a YAML file: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+    return TagList(merge=listed.merge, drop=[*listed.drop, *drop])
+
+
+@lru_cache(maxsize=2**16)
+def _singular(word: str) -> str:
+    """A stem that a word shares with its plural: movie and movies are both `movy`."""
+    if len(word) < 4 or not word.isalpha() or word in _NOT_PLURALS:
+        return word
+    word = re.sub(r"(?<=ss|sh|ch|.x|ro)es$|(?<![sui])s$", "", word)
+    return re.sub(r"(?<=..)ie$", "y", word)
+
+
+def words(tag: str) -> str:
+    """A tag without case, accents, punctuation, possessives or plurals."""
+    text = _MARKS.sub("", unicodedata.normalize("NFKD", html.unescape(tag)).casefold())
+    found = _WORD.findall(re.sub(r"(?<=\w)[-_ ]s\b", "", text))
+    return " ".join(_singular(word) for word in found if word != "and")
+
+
+def _pattern(tag: str) -> str:
+    return fnmatch.translate(words(tag))
+
+
+def key(tag: str) -> str:
+    """What all spellings of a tag share. Spaces count only between digits."""
+    return _joined(words(tag))
+
+
+def _joined(spaced: str) -> str:
+    return re.sub(r"(?<!\d) | (?!\d)|[*?]", "", spaced)
+
+
+def merge_spellings(spellings: Iterable[str], listed: TagList) -> dict[str, list[str]]:
+    """The tags that each spelling counts as; none if it is dropped.
+
+    A tag is called as in the list's `merge`, or else by its first spelling.
+    """
+    names = {key(name): name for name in listed.merge}
+    targets: dict[str, list[str]] = {}
+    for name, others in listed.merge.items():
+        for other in others:
+            targets.setdefault(key(other), []).append(key(name))
+    dropped = {"", *(key(tag) for tag in listed.drop if "*" not in tag)}
+    patterns = re.compile("|".join(_pattern(tag) for tag in listed.drop if "*" in tag) or "$")
+    own = {}
+    for spelling in spellings:
+        spaced = words(spelling)
+        own[spelling] = joined = _joined(spaced)
+        names.setdefault(joined, html.unescape(spelling))
+        if joined not in targets and patterns.match(spaced):
+            dropped.add(joined)
+    return {
+        spelling: [names[tag] for tag in targets.get(joined, [joined]) if tag not in dropped]
+        if joined not in dropped
+        else []
+        for spelling, joined in own.items()
+    }
