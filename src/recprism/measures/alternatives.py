@@ -27,7 +27,7 @@ class ForestProbe(Probe):
 
     def sweep(self, points: np.ndarray, grid: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         rows = np.repeat(points.transpose(1, 2, 0)[:, None], grid.shape[2], axis=1)
-        for dimension in np.flatnonzero(self.importance()):
+        for dimension in np.flatnonzero(self.importance()).tolist():
             rows[..., dimension] = grid[dimension, ..., None]
             yield dimension, self.probability(rows.reshape(-1, len(points))).reshape(rows.shape[:3])
             rows[..., dimension] = points[dimension, :, None]

@@ -88,7 +88,7 @@ class Leaves:
         _, groups, count = points.shape
         inside = self._inside(points.reshape(len(points), -1))
         grid_inside = self._inside(grid.reshape(len(grid), -1))
-        in_leaf = inside.all(axis=0).astype(np.float32)
+        in_leaf = np.logical_and.reduce(inside).astype(np.float32)
         margin = self.value @ in_leaf
         cuts = np.isfinite(self.low) | np.isfinite(self.high)
         for dimension in np.unique(self.dimension[cuts]):

@@ -3,7 +3,7 @@
 LIME (Ribeiro et al., 2016) draws each dimension of a neighbour from a random quartile, and
 regresses the probe's probability on whether that is the user's own quartile, with a weight that
 falls by a constant ratio for each mismatch. The draws do not depend on the user, so users share
-them, and the probes' predictions with them.
+them, and the probes' predictions with them. `rows` limits the mean to some of the users.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ _POINTS_PER_GROUP = 64  # points that share one grid
 _STEPS_PER_QUARTILE = 4
 _NEIGHBOURHOODS = 32  # with few, their own noise would not average out over users
 _CELLS_PER_BLOCK = 2**20
+_EVERYONE = slice(None)
 
 
 class Quartiles:
@@ -59,7 +60,11 @@ class Quartiles:
 
 
 def lime_limit(
-    probes: list[Probe], codes: np.ndarray, budget: int, rng: np.random.Generator
+    probes: list[Probe],
+    codes: np.ndarray,
+    budget: int,
+    rng: np.random.Generator,
+    rows: slice = _EVERYONE,
 ) -> np.ndarray:
     """Dimension × factor: what LIME's mean absolute coefficient tends to as its samples grow.
 
@@ -69,7 +74,7 @@ def lime_limit(
     dimension that the probe ignores gets exactly 0, however many there are.
     """
     quartiles = Quartiles(codes)
-    users, dimensions = codes.shape
+    users, dimensions = codes[rows].shape
     groups = -(-budget // _POINTS_PER_GROUP)
     drawn, points = quartiles.draw(_stratified((dimensions,), groups * _POINTS_PER_GROUP, rng))
     grid = _grid(quartiles, groups, rng)
@@ -84,7 +89,7 @@ def lime_limit(
 
     total = np.zeros((dimensions, len(probes)))
     flat_matched = matched.reshape(dimensions * QUARTILES, -1).astype(np.float32)
-    for own in _blocks(quartiles.of_user, max(drawn.shape[1], dimensions * QUARTILES)):
+    for own in _blocks(quartiles.of_user[rows], max(drawn.shape[1], dimensions * QUARTILES)):
         one_hot = (own[..., None] == np.arange(QUARTILES)).reshape(len(own), -1)
         weights = np.exp(quartiles.log_ratio * (one_hot.astype(np.float32) @ flat_matched))
         norm = _weighted_sums(weights, unweight, own)
@@ -95,29 +100,35 @@ def lime_limit(
 
 
 def lime_sampled(
-    probes: list[Probe], codes: np.ndarray, samples: int, rng: np.random.Generator
+    probes: list[Probe],
+    codes: np.ndarray,
+    samples: int,
+    rng: np.random.Generator,
+    rows: slice = _EVERYONE,
 ) -> np.ndarray:
     """Dimension × factor: LIME's mean absolute coefficient from a fixed number of samples.
 
     As in `lime`, the first sample is the user, and the fit is a ridge regression of strength 1.
     """
     quartiles = Quartiles(codes)
-    users, dimensions = codes.shape
+    users, dimensions = codes[rows].shape
+    explained = rng.permutation(np.arange(len(codes))[rows])
     at_users = np.column_stack([probe.probability(codes) for probe in probes])
     total = np.zeros((dimensions, len(probes)))
-    for sharing in np.array_split(rng.permutation(users), min(users, _NEIGHBOURHOODS)):
+    for sharing in np.array_split(explained, min(users, _NEIGHBOURHOODS)):
         drawn, points = quartiles.draw(rng.random((dimensions, samples)))
         drawn = drawn.astype(np.uint8)
         chance = np.column_stack([probe.probability(points.T) for probe in probes])
         chance = chance.astype(np.float32)
         for block in _blocks(sharing, dimensions * max(samples, dimensions)):
-            same = (quartiles.of_user[block, :, None] == drawn).astype(np.float32)
-            same[..., 0] = 1
-            weights = np.exp(quartiles.log_ratio * (same.sum(axis=1, keepdims=True) - dimensions))
-            same -= same @ weights.mT / weights.sum(axis=2, keepdims=True)
-            weighted = same * weights
+            # Mismatches give the same magnitudes as matches, and exact zeros where there are none.
+            differs = (quartiles.of_user[block, :, None] != drawn).astype(np.float32)
+            differs[..., 0] = 0
+            weights = np.exp(-quartiles.log_ratio * differs.sum(axis=1, keepdims=True))
+            differs -= differs @ weights.mT / weights.sum(axis=2, keepdims=True)
+            weighted = differs * weights
             moments = weighted @ chance + weighted[..., :1] * (at_users[block, None] - chance[0])
-            coefficients = np.linalg.solve(weighted @ same.mT + np.eye(dimensions), moments)
+            coefficients = np.linalg.solve(weighted @ differs.mT + np.eye(dimensions), moments)
             total += np.abs(coefficients).sum(axis=0)
     return total / users * [probe.importance().any() for probe in probes]
 

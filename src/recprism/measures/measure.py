@@ -149,5 +149,5 @@ def _probe_notes(real: Evaluation, data: Prepared) -> list[str]:
     for name, matrix in real.matrices.items():
         if name != "mutual_information":
             heading = f"Left out of the scores of the {name} matrix, where no dimension counts"
-            notes += note(heading, data.factor_names, ~matrix.any(axis=0))
+            notes += note(heading, data.factor_names, matrix.sum(axis=0) == 0)
     return notes

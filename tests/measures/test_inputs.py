@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from recprism.errors import InputError
+from recprism.measures.alignment import pair
+from recprism.measures.inputs import read_codes, read_factors
+
+CODES = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=list("abc"))
+FACTORS = (CODES[["a", "b"]] > 0).set_axis(["jazz", "folk"], axis=1)
+IDS = pd.Index(np.arange(60) * 3 + 100, name="user")
+NAMED = CODES.set_axis(IDS), FACTORS.set_axis(IDS)
+
+
+def mixed(frame):
+    return frame.sample(frac=1, random_state=0)
+
+
+def assert_paired(codes, factors, users=60):
+    codes, factors = read_codes(codes), read_factors(factors)
+    pairs = pair(codes, factors)
+    assert codes.values[pairs.code_rows].shape == (users, 3)
+    np.testing.assert_array_equal(
+        codes.values[pairs.code_rows, :2] > 0, factors.values[pairs.factor_rows]
+    )
+    return pairs
+
+
+@pytest.mark.parametrize(
+    ("codes", "factors"),
+    [
+        (CODES.to_numpy(), FACTORS.to_numpy()),
+        (CODES.to_numpy().tolist(), FACTORS.astype(float)),
+        (CODES, mixed(FACTORS)),
+        (mixed(CODES).to_numpy(), mixed(FACTORS)),
+        (CODES, NAMED[1]),
+        (NAMED[0], mixed(NAMED[1].reset_index())),
+        (NAMED[0].rename(index=float), mixed(NAMED[1].rename(index=str))),
+        (NAMED[0].reset_index().to_numpy(), mixed(NAMED[1])),
+        (NAMED[0].reset_index(names="person").reset_index(), mixed(NAMED[1])),
+        (pd.DataFrame({"id": IDS, "embedding": list(CODES.to_numpy())}), mixed(NAMED[1])),
+        ((CODES * 1e6).astype(int), FACTORS),
+        (CODES * 1e30, FACTORS.rename(columns={"jazz": "member"})),
+    ],
+)
+def test_rows_are_paired(codes, factors):
+    assert_paired(codes, factors)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"header": False}, {"index_label": ""}, {"sep": ";", "decimal": ","}]
+)
+@pytest.mark.parametrize("words", [(0, 1), ("FALSE", "TRUE"), ("no", "Yes")])
+def test_text_files_are_paired_by_id(tmp_path, options, words):
+    NAMED[0].to_csv(tmp_path / "codes.csv", **options)
+    mixed(NAMED[1]).map(lambda held: words[held]).to_csv(tmp_path / "factors.csv", **options)
+    assert_paired(tmp_path / "codes.csv", tmp_path / "factors.csv")
+    np.testing.assert_allclose(read_codes(tmp_path / "codes.csv").values, CODES)
+
+
+def test_formats_mix(tmp_path):
+    np.save(tmp_path / "codes.npy", CODES.to_numpy())
+    np.savetxt(tmp_path / "bare.csv", CODES, delimiter=",")
+    pd.DataFrame(CODES.to_numpy()).to_csv(tmp_path / "pandas.csv")
+    NAMED[1].to_parquet(tmp_path / "factors.parquet")
+    mixed(FACTORS).to_parquet(tmp_path / "mixed.parquet")
+    for name in ("codes.npy", "bare.csv", "pandas.csv"):
+        pairs = assert_paired(str(tmp_path / name), tmp_path / "factors.parquet")
+        assert "by position, as only" in pairs.note
+    assert_paired(tmp_path / "pandas.csv", tmp_path / "mixed.parquet")
+
+
+def test_tensors_are_read():
+    import torch
+
+    codes = torch.tensor(CODES.to_numpy(), dtype=torch.bfloat16, requires_grad=True)
+    assert_paired(codes, torch.tensor(FACTORS.to_numpy()))
+
+
+def test_users_in_one_table_only_are_counted():
+    pairs = assert_paired(NAMED[0].iloc[5:], mixed(NAMED[1].iloc[:-2]), users=53)
+    assert "2 found only in codes" in pairs.note
+    assert "5 found only in factors" in pairs.note
+
+
+@pytest.mark.parametrize(
+    ("codes", "factors", "message"),
+    [
+        (NAMED[0].mask(NAMED[0] > 1.9), FACTORS, r"codes, column '.', user '\d+' is empty or NaN"),
+        (CODES.assign(b=np.inf), FACTORS, "column 'b', row 1 is 'inf'"),
+        (CODES, FACTORS.assign(folk="maybe"), "column 'folk', row 1 is 'maybe'"),
+        (CODES, FACTORS * 2 - 1, "is -1. Factors must be binary"),
+        (CODES, CODES, "must be binary"),
+        (CODES, FACTORS.assign(age=np.arange(60) % 7), "'age', row 3 is 2"),
+        (CODES, FACTORS.iloc[1:].reset_index(drop=True), "60 rows and factors has 59"),
+        (NAMED[0], NAMED[1].rename(index="u{}".format), "share only 0 of"),
+        (CODES, FACTORS.set_axis(range(1, 61)), "share only 59 of"),
+        (NAMED[0].iloc[[0, *range(60)]], NAMED[1], "two rows for user '100'"),
+        (CODES.to_numpy(), mixed(FACTORS.rename_axis("user")), "row numbers in another order"),
+        (CODES.assign(user=[None, *IDS[1:]]), FACTORS, "row 1 has no id"),
+        (CODES.assign(user=IDS, id=IDS), FACTORS, "could be in user or id"),
+        (np.zeros((60, 2, 2)), FACTORS, r"shape \(60, 2, 2\)"),
+        ([[1, 2], [3]], FACTORS, "differ in length"),
+        (CODES.iloc[:0], FACTORS, "no rows"),
+        ("absent.npy", FACTORS, "absent.npy cannot be read"),
+        ("model.pt", FACTORS, "save it as .npy"),
+    ],
+)
+def test_bad_input_names_its_cause(codes, factors, message):
+    with pytest.raises(InputError, match=message):
+        pair(read_codes(codes), read_factors(factors))
