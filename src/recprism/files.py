@@ -1,5 +1,6 @@
 """Reading and writing the files between stages: whole or not at all."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -36,6 +37,16 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:
         raise InputError(f"{path} is damaged ({error}). Delete it and run again.") from error
+
+
+def check_format(path: Path, found: int, newest: int) -> None:
+    if found > newest:
+        raise InputError(f"{path} has format {found}, from a newer RecPrism. Upgrade to read it.")
+
+
+def digest(content: Any) -> str:
+    """A short hash of anything that JSON can hold, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def write_text(path: Path, text: str) -> None:

@@ -24,7 +24,7 @@ class Model(ABC):
     Whatever `fit` learns belongs in `weights`, which is all that is stored.
     """
 
-    Settings: ClassVar[type[Settings]] = Settings
+    Settings: ClassVar[Any] = Settings
     title: ClassVar[str | None] = None
     """The name in tables and figures."""
     has_codes: ClassVar[bool] = True
@@ -63,12 +63,15 @@ class Model(ABC):
         return sum(int(np.prod(weight.shape)) for weight in self.weights.values())
 
 
+class IterativeSettings(Settings):
+    epochs: PositiveInt
+    """Passes over the data; chosen by early stopping unless fixed."""
+
+
 class IterativeModel(Model):
     """A model trained in epochs, so that tuning can stop it early."""
 
-    class Settings(Model.Settings):  # type: ignore[name-defined]
-        epochs: PositiveInt
-        """Passes over the data; chosen by early stopping unless fixed."""
+    Settings = IterativeSettings
 
     @abstractmethod
     def start(self, interactions: csr_array) -> None:

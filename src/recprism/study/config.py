@@ -26,7 +26,11 @@ from recprism.tuning.settings import TuningSettings
 from recprism.tuning.table import read_settings_table
 
 STUDY_METRICS = [
-    *(f"{name}@{k}" for k in (10, 50, 100) for name in ("ndcg", "capped_recall", "mrr", "coverage")),
+    *(
+        f"{name}@{k}"
+        for k in (10, 50, 100)
+        for name in ("ndcg", "capped_recall", "mrr", "coverage")
+    ),
     *MEASURE_NAMES,
 ]
 

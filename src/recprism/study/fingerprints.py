@@ -2,23 +2,16 @@
 
 import ast
 import hashlib
-import json
 from collections.abc import Iterator
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from recprism.files import write_text
+from recprism.files import digest, write_text
 
 # Plumbing that cannot change a number.
 _UNTRACKED = {"recprism", "recprism.errors", "recprism.files", "recprism.study.job"}
-
-
-def digest(content: Any) -> str:
-    """A short hash of anything that JSON can hold, whatever the order of its keys."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def file_checksum(path: Path, memory: Path) -> str:

@@ -1,0 +1,81 @@
+"""Each user's best items among those that the model was not given."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recprism.errors import InputError
+from recprism.models.base import DivergedError, Model, as_array
+from recprism.models.inference import encoded_chunks
+
+NO_ITEM = -1
+_BLOCK_SCORES = 2**19
+# A sort key packs a row, a score and an item into 8 + 32 + 24 bits.
+_MOST_ROWS, _MOST_ITEMS = 2**8, 2**24
+
+
+def top_items(model: Model, histories: csr_array, k: int) -> np.ndarray:
+    """Users × k items, best first, filled up with NO_ITEM where the catalogue runs out."""
+    n_users, n_items = histories.shape
+    lists = np.empty((n_users, k), np.int32)
+    for chunk, encoded in encoded_chunks(model, histories):
+        size = chunk.stop - chunk.start
+        on_gpu = getattr(encoded, "is_cuda", False)
+        block = size if on_gpu else min(_MOST_ROWS, max(64, _BLOCK_SCORES // n_items))
+        for start in range(0, size, block):
+            rows = slice(chunk.start + start, min(chunk.start + start + block, chunk.stop))
+            scores = model.decode(encoded[start : start + block])
+            lists[rows] = best_unseen(scores, histories, rows, k)[0]
+    return lists
+
+
+def best_unseen(
+    scores: Any, histories: csr_array, rows: slice, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The k best items and their scores for a slice of users. `scores` is overwritten."""
+    offsets = histories.indptr[rows.start : rows.stop + 1]
+    n_rows, n_items = len(offsets) - 1, histories.shape[1]
+    if tuple(scores.shape) != (n_rows, n_items):
+        raise InputError(f"decode gave shape {tuple(scores.shape)}, not {(n_rows, n_items)}.")
+    on_gpu = getattr(scores, "is_cuda", False)
+    if not on_gpu:
+        scores = np.require(as_array(scores), np.float32, ["C", "W"])
+    owners = np.repeat(np.arange(n_rows), np.diff(offsets))
+    scores[owners, histories.indices[offsets[0] : offsets[-1]]] = -np.inf
+    if on_gpu:
+        values, items = map(as_array, scores.topk(min(k, n_items)))
+    else:
+        values, items = _largest(scores, min(k, n_items))
+    if not (values < np.inf).all():
+        raise DivergedError("The model's scores are not finite.")
+    if k > n_items:
+        values = np.pad(values, [(0, 0), (0, k - n_items)], constant_values=-np.inf)
+        items = np.pad(items, [(0, 0), (0, k - n_items)])
+    return np.where(values == -np.inf, NO_ITEM, items), values
+
+
+def _largest(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's k largest values and their columns; NaN first, ties by the earlier column.
+
+    The k-th largest of the maxima of 4k groups is a floor that little more than k scores reach,
+    so only those are sorted.
+    """
+    n_rows, n_items = scores.shape
+    if n_items > _MOST_ITEMS:
+        raise InputError(f"Ranking takes at most {_MOST_ITEMS:,} items, not {n_items:,}.")
+    depth = max(1, n_items // max(4 * k, 256))
+    groups = n_items // depth
+    maxima = scores[:, : depth * groups].reshape(n_rows, depth, groups).max(axis=1)
+    floor = np.partition(maxima, groups - k, axis=1)[:, groups - k, None]
+    candidates = np.flatnonzero(~(scores < floor))
+    values = scores.ravel()[candidates] + np.float32(0)  # −0 becomes 0
+    values[np.isnan(values)] = np.inf
+    starts = np.searchsorted(candidates, np.arange(n_rows + 1) * n_items)
+    rows = np.repeat(np.arange(n_rows, dtype=np.uint64), np.diff(starts))
+    bits = values.view(np.int32)
+    falling = (bits ^ (~(bits >> 31) & 0x7FFFFFFF)).view(np.uint32).astype(np.uint64)
+    keys = rows << 56 | falling << 24 | candidates.view(np.uint64) - rows * n_items
+    keys.sort()
+    items = (keys[starts[:-1, None] + np.arange(k)] & (_MOST_ITEMS - 1)).view(np.int64)
+    return np.take_along_axis(scores, items, axis=1), items

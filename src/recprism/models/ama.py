@@ -1,0 +1,109 @@
+"""AMA: an autoencoder with one attention head for each facet of a user's taste (Mai et al. 2020)."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from scipy.sparse import csr_array
+
+from recprism.models.base import as_array
+from recprism.models.decomposition import nce_embeddings
+from recprism.models.space import Choice, Probability, Range
+from recprism.training.deferred import backend, likelihoods, sparse, torch
+from recprism.training.trainer import GradientModel, GradientSettings
+
+_FIRST_DEVIATION = 0.002
+
+
+class AMASettings(GradientSettings):
+    learning_rate: Annotated[PositiveFloat, Range(3e-4, 1e-2, log=True)]
+    batch_size: PositiveInt = 256
+    latent_dim: Annotated[PositiveInt, Choice((20, 40, 100))]
+    """h: width of the item embeddings and of each facet."""
+    facets: PositiveInt = 3
+    """d: vectors per user."""
+    key_dim: PositiveInt = 3
+    """κ: width of keys and queries."""
+    alpha: Annotated[NonNegativeFloat, Range(0.5, 20, log=True)]
+    """α: the error on a user's own items weighs 1 + α·log 2."""
+    l2: Annotated[NonNegativeFloat, Range(1e-5, 1, log=True)]
+    """λ: multiplies ½·mean(S²), beside the mean loss over users and items."""
+    keep_probability: Annotated[Probability, Range(0.2, 0.9, step=0.1)]
+    """1 − ρ: the share of a user's items that corruption keeps, without rescaling."""
+
+
+class AMA(GradientModel):
+    """Equations 7–17 of the paper. An item's score is that of the facet which suits it best.
+
+    The user code is the facets side by side.
+    """
+
+    Settings = AMASettings
+    title = "AMA"
+    frozen = ("embeddings",)
+
+    def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
+        width, facets, key_dim = (
+            self.settings.latent_dim,
+            self.settings.facets,
+            self.settings.key_dim,
+        )
+        embeddings = nce_embeddings(interactions, width, root=1, seed=self.seed)
+        shapes = {
+            "key_map": (width, key_dim),
+            "value_map": (width, width),
+            "queries": (facets, key_dim),
+            "facet_bias": (facets, 1, width),
+            "output": (interactions.shape[1], width),
+        }
+        return {
+            "embeddings": self.tensor((embeddings - embeddings.mean()) / (embeddings.std() or 1)),
+            **{name: _FIRST_DEVIATION * self.normal(*shape) for name, shape in shapes.items()},
+        }
+
+    def penalty(self, name: str) -> float:
+        # The loss is summed over items, so the paper's penalty is scaled by their number too.
+        return self.settings.l2 / (2 * self.settings.latent_dim) if name == "output" else 0.0
+
+    def loss(self, batch: torch.Tensor) -> torch.Tensor:
+        rows = self.rows.take(batch)
+        corrupted = rows.keep(self.uniform(len(rows.items)) < self.settings.keep_probability)
+        error = likelihoods.maxout_squared_error(1 + self.settings.alpha * math.log(2))
+        output = self.weights["output"]
+        return likelihoods.reconstruction(error, self._facets(corrupted), output, rows, self.dtype)
+
+    def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
+        return self._facets(rows).transpose(0, 1)
+
+    def decode(self, encoded: torch.Tensor) -> torch.Tensor:
+        scores = backend.multiply(encoded.flatten(0, 1), self.weights["output"].T)
+        return scores.unflatten(0, encoded.shape[:2]).amax(1)
+
+    def item_affinities(self) -> np.ndarray:
+        """Query · key / √κ as facets × items: how strongly each facet attends to each item."""
+        return as_array(self._affinities())
+
+    def attention(self, histories: csr_array) -> np.ndarray:
+        """Equation 8 as facets × the entries of `histories`."""
+        return as_array(self._attention(sparse.Rows.from_matrix(histories, self.place)))
+
+    def winning_facets(self, encoded: torch.Tensor, items: np.ndarray) -> np.ndarray:
+        """The facet that gives its score to each of users × k items."""
+        vectors = as_array(self.weights["output"])[items]
+        return (vectors @ as_array(encoded).swapaxes(1, 2)).argmax(axis=2)
+
+    def _affinities(self) -> torch.Tensor:
+        queries = self.weights["queries"] / math.sqrt(self.settings.key_dim)
+        return queries @ self.weights["key_map"].T @ self.weights["embeddings"].T
+
+    def _attention(self, rows: sparse.Rows) -> torch.Tensor:
+        entries = rows.items.expand(self.settings.facets, -1)
+        return rows.softmax(self._affinities().gather(1, entries))
+
+    def _facets(self, rows: sparse.Rows) -> torch.Tensor:
+        """Facets × users × width; just the bias for a user with no item."""
+        attended = sparse.weighted_sums(rows, self._attention(rows), self.weights["embeddings"])
+        return attended @ self.weights["value_map"].T + self.weights["facet_bias"]

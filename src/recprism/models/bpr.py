@@ -1,0 +1,66 @@
+"""MF-BPR: matrix factorisation with a pairwise loss (Rendle et al. 2009), from `implicit`."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from scipy.sparse import csr_array, csr_matrix
+
+from recprism.models.base import DivergedError, IterativeModel, IterativeSettings
+from recprism.models.space import Choice, Range
+
+
+class BPRSettings(IterativeSettings):
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
+    """Width of the user and item vectors."""
+    learning_rate: Annotated[PositiveFloat, Range(3e-3, 0.1, log=True)]
+    """The step size of stochastic gradient descent."""
+    l2: Annotated[NonNegativeFloat, Range(1e-5, 0.1, log=True)]
+    """`implicit`'s regularisation."""
+
+
+class BPR(IterativeModel):
+    """Scores are user · item + the item's bias. The user code is the user's vector.
+
+    A new user gets the mean vector of their items, at the length of an average user's.
+    """
+
+    Settings = BPRSettings
+    title = "MF-BPR"
+
+    def start(self, interactions: csr_array) -> None:
+        from implicit.cpu.bpr import BayesianPersonalizedRanking
+
+        parts = interactions.indices.astype(np.int32), interactions.indptr.astype(np.int32)
+        self.interactions = csr_matrix((interactions.data, *parts), shape=interactions.shape)
+        self.learner = BayesianPersonalizedRanking(
+            factors=self.settings.latent_dim,
+            learning_rate=self.settings.learning_rate,
+            regularization=self.settings.l2,
+            iterations=1,
+            num_threads=1,  # several threads race, and no run could be repeated
+            random_state=np.random.default_rng(self.seed),
+        )
+
+    def run_epoch(self) -> None:
+        from implicit.recommender_base import ModelFitError
+
+        try:
+            self.learner.fit(self.interactions, show_progress=False)
+        except ModelFitError as error:
+            raise DivergedError("Training diverged. Lower learning_rate.") from error
+        # The last column is the item's bias, met by a constant 1 on the user's side.
+        self.weights = {
+            "users": self.learner.user_factors[:, :-1],
+            "items": self.learner.item_factors,
+        }
+
+    def encode(self, histories: csr_array, users: np.ndarray | None) -> np.ndarray:
+        if users is not None:
+            return self.weights["users"][users]
+        sums = histories @ self.weights["items"][:, :-1]
+        length = np.linalg.norm(self.weights["users"], axis=1).mean()
+        return length * sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)
+
+    def decode(self, encoded: np.ndarray) -> np.ndarray:
+        return np.pad(encoded, [(0, 0), (0, 1)], constant_values=1) @ self.weights["items"].T

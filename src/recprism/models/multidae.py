@@ -1,0 +1,77 @@
+"""MultiDAE: a denoising autoencoder with a multinomial likelihood (Liang et al. 2018)."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, NonNegativeFloat, PositiveInt
+from scipy.sparse import csr_array
+
+from recprism.models.space import Probability, Range
+from recprism.training.autoencoder import Autoencoder
+from recprism.training.deferred import likelihoods, sparse, torch
+from recprism.training.trainer import GradientSettings
+
+HiddenLayers = Annotated[int, Field(ge=0, le=6)]
+
+
+class MultiDAESettings(GradientSettings):
+    latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)]
+    """Width of the user code."""
+    hidden_layers: Annotated[HiddenLayers, Range(0, 4, step=1)]
+    """Layers of 128, 256, … units on each side of the code."""
+    l2: Annotated[NonNegativeFloat, Range(math.exp(-10), 1, log=True)]
+    """Multiplies the sum of squared weights, beside the mean loss per user."""
+    keep_probability: Probability = 0.5
+    """The share of a user's items that dropout keeps."""
+
+
+class MultiDAE(Autoencoder):
+    """Reconstructs a user's row from its L2-normalised, dropped-out copy.
+
+    Tanh follows every layer but the last. The user code is the bottleneck.
+    """
+
+    Settings: ClassVar[Any] = MultiDAESettings
+    title = "MultiDAE"
+    outputs_per_dimension: ClassVar[int] = 1
+
+    def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
+        hidden = [128 * 2**layer for layer in range(self.settings.hidden_layers)]
+        encoder = [*reversed(hidden), self.outputs_per_dimension * self.settings.latent_dim]
+        decoder = [self.settings.latent_dim, *hidden]
+        return (
+            self.outer_weights(interactions.shape[1], encoder[0], decoder[-1])
+            | self.stack_weights("encoder", encoder)
+            | self.stack_weights("decoder", decoder)
+        )
+
+    def loss(self, batch: torch.Tensor) -> torch.Tensor:
+        rows = self.rows.take(batch)
+        return self.decoder_loss(self.encoder(rows, training=True).tanh(), rows)
+
+    def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
+        return self.encoder(rows, training=False).tanh()
+
+    def decode(self, encoded: torch.Tensor) -> torch.Tensor:
+        with torch.no_grad():
+            return self.output_logits(self.decoder(encoded, training=False))
+
+    def encoder(self, rows: sparse.Rows, training: bool) -> torch.Tensor:
+        """The bottleneck before any activation."""
+        values = rows.lengths.rsqrt().index_select(0, rows.owners)
+        if training:
+            values *= self.dropout(len(values))
+        hidden = self.first_layer(rows, values)
+        for layer in range(self.settings.hidden_layers):
+            hidden = self.layer(f"encoder{layer}", hidden.tanh(), training)
+        return hidden
+
+    def decoder(self, hidden: torch.Tensor, training: bool) -> torch.Tensor:
+        for layer in range(self.settings.hidden_layers):
+            hidden = self.layer(f"decoder{layer}", hidden, training).tanh()
+        return hidden
+
+    def decoder_loss(self, codes: torch.Tensor, rows: sparse.Rows) -> torch.Tensor:
+        return self.output_loss(likelihoods.multinomial, self.decoder(codes, training=True), rows)

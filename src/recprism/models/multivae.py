@@ -1,0 +1,40 @@
+"""MultiVAE: MultiDAE with a Gaussian bottleneck (Liang et al. 2018)."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import NonNegativeFloat, NonNegativeInt
+
+from recprism.models.multidae import MultiDAE, MultiDAESettings
+from recprism.models.space import Range
+from recprism.training.deferred import sparse, torch
+
+
+class MultiVAESettings(MultiDAESettings):
+    beta: Annotated[NonNegativeFloat, Range(0.01, 1, step=0.01)]
+    """The largest weight of the KL divergence."""
+    anneal_steps: NonNegativeInt = 200_000
+    """The KL weight is min(beta, step / anneal_steps); 0 gives beta from the start."""
+
+
+class MultiVAE(MultiDAE):
+    """The user code is the posterior mean."""
+
+    Settings: ClassVar[Any] = MultiVAESettings
+    title = "MultiVAE"
+    outputs_per_dimension = 2
+
+    def loss(self, batch: torch.Tensor) -> torch.Tensor:
+        rows = self.rows.take(batch)
+        mean, log_variance = self.encoder(rows, training=True).chunk(2, dim=1)
+        codes = mean + self.normal(*mean.shape) * (log_variance / 2).exp()
+        divergence = (mean**2 + log_variance.exp() - log_variance - 1).sum() / (2 * len(rows))
+        return self.decoder_loss(codes, rows) + self.divergence_weight() * divergence
+
+    def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
+        return self.encoder(rows, training=False)[:, : self.settings.latent_dim]
+
+    def divergence_weight(self) -> float:
+        beta, anneal_steps = self.settings.beta, self.settings.anneal_steps
+        return min(beta, self.steps / anneal_steps) if anneal_steps else beta

@@ -1,0 +1,25 @@
+"""VAE-CF: the wide, shallow MultiVAE that the AMA paper compares with."""
+
+from typing import Annotated
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from recprism.models.multidae import HiddenLayers
+from recprism.models.multivae import MultiVAE, MultiVAESettings
+from recprism.models.space import Probability, Range
+
+
+class VAECFSettings(MultiVAESettings):
+    learning_rate: Annotated[PositiveFloat, Range(3e-4, 1e-2, log=True)]
+    batch_size: PositiveInt = 100
+    latent_dim: PositiveInt = 200
+    hidden_layers: HiddenLayers = 0
+    l2: Annotated[NonNegativeFloat, Range(1e-6, 1e-2, log=True)]
+    keep_probability: Annotated[Probability, Range(0.3, 0.9, step=0.1)]
+    beta: NonNegativeFloat = 0.001
+    anneal_steps: NonNegativeInt = 0
+
+
+class VAECF(MultiVAE):
+    Settings = VAECFSettings
+    title = "VAE-CF"

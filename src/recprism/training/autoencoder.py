@@ -1,0 +1,48 @@
+"""The layers of an autoencoder from a user's sparse row to a logit for every item."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from recprism.training.deferred import backend, likelihoods, sparse, torch
+from recprism.training.trainer import GradientModel
+
+
+class Autoencoder(GradientModel):
+    """Keeps `input`, `output` (both items × width) and named stacks of layers between them."""
+
+    def outer_weights(self, n_items: int, first: int, last: int) -> dict[str, torch.Tensor]:
+        return {
+            "input": self.glorot(n_items, first),
+            "input_bias": self.zeros(first),
+            "output": self.glorot(n_items, last),
+            "output_bias": self.zeros(n_items, 1),
+        }
+
+    def stack_weights(self, stack: str, widths: list[int]) -> dict[str, torch.Tensor]:
+        weights = {}
+        for layer, (inputs, outputs) in enumerate(pairwise(widths)):
+            weights[f"{stack}{layer}"] = self.glorot(inputs, outputs)
+            weights[f"{stack}{layer}_bias"] = self.zeros(outputs)
+        return weights
+
+    def first_layer(self, rows: sparse.Rows, values: torch.Tensor) -> torch.Tensor:
+        """Before its activation, for rows whose entries have these values."""
+        sums = sparse.weighted_sums(rows, values[None], self.weights["input"])[0]
+        return sums + self.weights["input_bias"]
+
+    def layer(self, name: str, inputs: torch.Tensor, training: bool) -> torch.Tensor:
+        dtype = self.dtype if training else torch.float32
+        return backend.product(inputs, self.weights[name], dtype) + self.weights[f"{name}_bias"]
+
+    def output_loss(
+        self, likelihood: likelihoods.Likelihood, hidden: torch.Tensor, rows: sparse.Rows
+    ) -> torch.Tensor:
+        # A column of ones carries the bias through the same product.
+        users = torch.cat([hidden, hidden.new_ones(len(hidden), 1)], 1)
+        items = torch.cat([self.weights["output"], self.weights["output_bias"]], 1)
+        return likelihoods.reconstruction(likelihood, users[None], items, rows, self.dtype)
+
+    def output_logits(self, hidden: torch.Tensor) -> torch.Tensor:
+        logits = backend.multiply(hidden, self.weights["output"].T)
+        return logits.add_(self.weights["output_bias"].detach().T)

@@ -1,0 +1,68 @@
+"""The device, the precision and the fastest matrix product for them."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from recprism.errors import InputError
+
+
+def choose_device(device: str) -> torch.device:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("device: cuda is set, but torch finds no CUDA device here.")
+    if device == "auto":
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+    return torch.device(device)
+
+
+def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """`auto` means bfloat16 only on processors with instructions for it: emulation is slow."""
+    if precision == "auto":
+        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        precision = "bfloat16" if native else "float32"
+    return getattr(torch, precision)
+
+
+def multiply(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
+    """left @ right, without gradient. In float32 NumPy's BLAS outruns torch's on a CPU."""
+    if left.is_cuda or left.dtype == torch.bfloat16:
+        return torch.mm(left.detach(), right.detach(), out=out)
+    target = None if out is None else out.numpy()
+    with np.errstate(all="ignore"):  # divergence is detected on the loss
+        return torch.from_numpy(np.matmul(left.detach().numpy(), right.detach().numpy(), target))
+
+
+def product(left: Tensor, right: Tensor, dtype: torch.dtype) -> Tensor:
+    """left @ right, computed in `dtype` forward and backward."""
+    return _Product.apply(left.to(dtype), right.to(dtype)).float()
+
+
+def gram(points: Tensor, dtype: torch.dtype) -> Tensor:
+    """points.T @ points, whose gradient takes one product where `product` would take two."""
+    return _Gram.apply(points.to(dtype)).float()
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, left: Tensor, right: Tensor) -> Tensor:
+        context.save_for_backward(left, right)
+        return multiply(left, right)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        left, right = context.saved_tensors
+        gradient = gradient.contiguous()
+        return multiply(gradient, right.T), multiply(left.T, gradient)
+
+
+class _Gram(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, points: Tensor) -> Tensor:
+        context.save_for_backward(points)
+        return multiply(points.T, points)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> Tensor:
+        return multiply(context.saved_tensors[0], gradient + gradient.T)

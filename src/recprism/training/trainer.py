@@ -1,0 +1,126 @@
+"""The training loop of every model that learns by gradient in torch."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import PositiveFloat, PositiveInt
+from scipy.sparse import csr_array
+
+from recprism.models.base import DivergedError, IterativeModel, IterativeSettings
+from recprism.models.space import Choice, Range
+from recprism.training.deferred import backend, optimiser, sparse, torch
+
+
+class GradientSettings(IterativeSettings):
+    learning_rate: Annotated[PositiveFloat, Range(math.exp(-10), math.exp(-2), log=True)]
+    """Adam's step size."""
+    batch_size: Annotated[PositiveInt, Choice((128, 256, 512, 1024))]
+    """Users per step."""
+
+
+class GradientModel(IterativeModel):
+    """Minimises `loss` + Σ `penalty` · weight² by Adam, on shuffled batches of sparse rows."""
+
+    frozen: ClassVar[tuple[str, ...]] = ()
+    """Weights that are stored but not trained."""
+
+    @abstractmethod
+    def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
+        """The weights before training."""
+
+    @abstractmethod
+    def loss(self, batch: torch.Tensor) -> torch.Tensor:
+        """The loss, less penalties, of some examples: rows of `self.rows` unless overridden."""
+
+    @abstractmethod
+    def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
+        """`encode` on the device, with no noise."""
+
+    def penalty(self, name: str) -> float:
+        """What multiplies a weight's sum of squares in the loss."""
+        return 0.0 if "bias" in name else self.settings.l2
+
+    def count_examples(self) -> int:
+        return len(self.rows)
+
+    def after_step(self) -> None:
+        """A hook for constraints on the weights."""
+
+    def start(self, interactions: csr_array) -> None:
+        self.generator = torch.Generator(self.place).manual_seed(self.seed)
+        self.rows = sparse.Rows.from_matrix(interactions, self.place)
+        self.weights = self.first_weights(interactions)
+        self.steps = 0
+        self.adam = optimiser.Adam(
+            [(weight.requires_grad_(), self.penalty(name)) for name, weight in self._trained()],
+            self.settings.learning_rate,
+        )
+
+    def run_epoch(self) -> None:
+        order = torch.randperm(self.count_examples(), generator=self.generator, device=self.place)
+        total = torch.zeros((), device=self.place)
+        # Penalised weights decay into denormal numbers, which are many times slower.
+        torch.set_flush_denormal(True)
+        try:
+            for batch in order.split(self.settings.batch_size):
+                loss = self.loss(batch)
+                loss.backward()
+                self.adam.step()
+                self.after_step()
+                self.steps += 1
+                total += loss.detach()
+        finally:
+            torch.set_flush_denormal(False)
+        if not total.isfinite():
+            raise DivergedError("Training diverged: the loss is not finite. Lower learning_rate.")
+
+    def encode(self, histories: csr_array, users: np.ndarray | None) -> torch.Tensor:
+        known = None if users is None else torch.as_tensor(users, device=self.place)
+        with torch.no_grad():
+            return self.represent(sparse.Rows.from_matrix(histories, self.place), known)
+
+    def restore(self, arrays: dict[str, np.ndarray]) -> None:
+        self.weights = {name: self.tensor(array) for name, array in arrays.items()}
+
+    def count_parameters(self) -> int:
+        return sum(weight.numel() for _, weight in self._trained())
+
+    def _trained(self) -> list[tuple[str, torch.Tensor]]:
+        return [(name, weight) for name, weight in self.weights.items() if name not in self.frozen]
+
+    @cached_property
+    def place(self) -> torch.device:
+        return backend.choose_device(self.device)
+
+    @cached_property
+    def dtype(self) -> torch.dtype:
+        """Of the large products in training. Weights, and all inference, stay in float32."""
+        return backend.choose_dtype(self.precision, self.place)
+
+    def tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.tensor(array, dtype=torch.float32, device=self.place).contiguous()
+
+    def zeros(self, *shape: int) -> torch.Tensor:
+        return torch.zeros(shape, device=self.place)
+
+    def uniform(self, *shape: int) -> torch.Tensor:
+        return torch.rand(shape, generator=self.generator, device=self.place)
+
+    def normal(self, *shape: int) -> torch.Tensor:
+        return torch.randn(shape, generator=self.generator, device=self.place)
+
+    def random_items(self, *shape: int) -> torch.Tensor:
+        return torch.randint(self.rows.n_items, shape, generator=self.generator, device=self.place)
+
+    def glorot(self, inputs: int, outputs: int) -> torch.Tensor:
+        return (2 * self.uniform(inputs, outputs) - 1) * math.sqrt(6 / (inputs + outputs))
+
+    def dropout(self, *shape: int) -> torch.Tensor:
+        """1 / keep_probability for what is kept, 0 for what is dropped."""
+        keep = self.settings.keep_probability
+        return self.uniform(*shape).lt_(keep).div_(keep)

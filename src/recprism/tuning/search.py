@@ -1,0 +1,99 @@
+"""The search for one model's best settings on one split."""
+
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from scipy.sparse import csr_array
+
+from recprism.errors import InputError
+from recprism.models.base import IterativeModel, Model
+from recprism.models.space import Space
+from recprism.tuning.journal import read_journal, write_journal
+from recprism.tuning.proposals import propose
+from recprism.tuning.pruning import is_hopeless
+from recprism.tuning.settings import TuningSettings
+from recprism.tuning.trial import Trial, run_trial
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Search:
+    """Trains on one matrix and scores on another. It is never given the test set."""
+
+    model: type[Model]
+    fixed: dict[str, Any]
+    space: Space
+    tuning: TuningSettings
+    seed: int
+    device: str = "cpu"
+    precision: str = "auto"
+
+    @property
+    def stops_early(self) -> bool:
+        return issubclass(self.model, IterativeModel) and "epochs" not in self.fixed
+
+    def run(
+        self, train: csr_array, validation: csr_array, journal: Path | None = None
+    ) -> list[Trial]:
+        """All trials of the budget, taking those that `journal` already holds from it."""
+        if not validation.nnz:
+            raise InputError(
+                "Tuning needs validation interactions, and this split has none. "
+                "Add some, or fix every hyperparameter, epochs included."
+            )
+        trials = read_journal(journal)[: self.tuning.trials]
+        if trials:
+            log.info("resumed after %d trials", len(trials))
+        while len(trials) < self.tuning.trials:
+            trial = propose(self.space, trials, self.seed)
+            if trial is None:
+                log.info("ended after %d trials: no other settings exist", len(trials))
+                break
+            self._try(trial, trials, train, validation)
+            trials.append(trial)
+            if journal:
+                write_journal(journal, trials)
+            log.info(self._progress(trials))
+        return trials
+
+    def best(self, trials: list[Trial]) -> tuple[dict[str, Any], float]:
+        """The best trial's complete settings, with its epoch count, and its score."""
+        scored = [trial for trial in trials if trial.status == "finished"]
+        if not scored:
+            raise InputError(
+                f"All {len(trials)} trials diverged. Lower learning_rate, or raise tuning.trials."
+            )
+        best = max(scored, key=lambda trial: trial.score or 0)
+        epochs = {"epochs": best.epochs} if self.stops_early else {}
+        return self.fixed | best.settings | epochs, best.score or 0
+
+    def _try(
+        self, trial: Trial, earlier: list[Trial], train: csr_array, validation: csr_array
+    ) -> None:
+        epochs = {"epochs": self.tuning.max_epochs} if self.stops_early else {}
+        settings = self.fixed | trial.settings | epochs
+        run_trial(
+            trial,
+            self.model(settings, self.seed, self.device, self.precision),
+            train,
+            validation,
+            self.tuning,
+            stops_early=self.stops_early,
+            is_hopeless=lambda _: (
+                self.tuning.prune and is_hopeless(trial, earlier, settings["epochs"])
+            ),
+        )
+
+    def _progress(self, trials: list[Trial]) -> str:
+        scores = [trial.score for trial in trials if trial.score is not None]
+        best = f"{max(scores):.4f}" if scores else "none"
+        each = sum(trial.seconds for trial in trials) / len(trials)
+        left = timedelta(seconds=round(each * (self.tuning.trials - len(trials))))
+        return (
+            f"trial {len(trials)} of {self.tuning.trials} {trials[-1].status}; "
+            f"best {self.tuning.metric} {best}; about {left} left"
+        )

@@ -1,0 +1,136 @@
+"""What every model in the table must do."""
+
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+
+from recprism.effectiveness.metrics import evaluate
+from recprism.effectiveness.ranking import top_items
+from recprism.errors import InputError
+from recprism.models.base import IterativeModel, as_array, model_class
+from recprism.models.inference import user_codes
+from recprism.models.space import search_space
+from recprism.models.table import MODELS
+from tests.models.examples import build, clustered
+
+TRAIN, HELD_OUT = clustered()
+USERS = np.arange(TRAIN.shape[0])
+every_model = pytest.mark.parametrize("name", MODELS)
+
+
+@cache
+def fitted(name):
+    model = build(name)
+    model.fit(TRAIN)
+    return model
+
+
+def scores(model, rows=slice(None), known=True):
+    return as_array(model.decode(model.encode(TRAIN[rows], USERS[rows] if known else None)))
+
+
+def ndcg(name):
+    return evaluate(top_items(fitted(name), TRAIN, 10), HELD_OUT, ["ndcg@10"]).means["ndcg@10"]
+
+
+@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"toppop"}))
+def test_it_learns_what_popularity_cannot(name):
+    assert ndcg(name) > 2 * ndcg("toppop")
+
+
+@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"toppop"}))
+def test_a_new_user_gets_items_of_their_own_group(name):
+    best = scores(fitted(name), known=False).argmax(axis=1)
+    assert (best % 3 == USERS % 3).mean() > 0.85
+
+
+@every_model
+def test_the_seed_decides_the_model(name):
+    again = build(name)
+    again.fit(TRAIN)
+    np.testing.assert_array_equal(scores(again), scores(fitted(name)))
+    if isinstance(again, IterativeModel):
+        other = build(name, seed=1)
+        other.fit(TRAIN)
+        assert not np.allclose(scores(other), scores(again))
+
+
+@every_model
+def test_scores_do_not_depend_on_who_else_is_scored(name):
+    everyone = scores(fitted(name))
+    assert everyone.shape == TRAIN.shape
+    assert np.isfinite(everyone).all()
+    for rows in (slice(4, 9), slice(5, 6)):
+        np.testing.assert_allclose(scores(fitted(name), rows), everyone[rows], rtol=1e-3, atol=1e-5)
+
+
+@every_model
+def test_the_weights_alone_restore_it(name):
+    restored = build(name)
+    restored.restore({key: as_array(weight) for key, weight in fitted(name).weights.items()})
+    np.testing.assert_array_equal(scores(restored), scores(fitted(name)))
+
+
+@every_model
+def test_codes_have_a_row_per_user(name):
+    width = {"toppop": 0, "ease": 0, "ama": 3 * 4}.get(name, 4)
+    assert user_codes(fitted(name), TRAIN).shape == (len(USERS), width)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in MODELS if issubclass(model_class(MODELS[name]), IterativeModel)]
+)
+def test_validating_between_epochs_does_not_change_training(name):
+    model = build(name)
+    model.start(TRAIN)
+    for _ in range(model.settings.epochs):
+        model.run_epoch()
+        top_items(model, TRAIN, 5)
+    np.testing.assert_array_equal(scores(model), scores(fitted(name)))
+
+
+@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"toppop"}))
+def test_it_has_a_search_space(name):
+    assert search_space(model_class(MODELS[name]).Settings)
+
+
+def test_no_model_imports_torch_before_it_trains():
+    program = (
+        "import sys; from recprism.models.base import model_class;"
+        "from recprism.models.table import MODELS; list(map(model_class, MODELS.values()));"
+        "print({'torch', 'sklearn', 'implicit'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_ama_has_the_papers_parameter_count():
+    model = build("ama", latent_dim=40, facets=3)
+    model.start(random_array((50, 3533), density=0.01, rng=0, format="csr", dtype=np.float32))
+    assert model.count_parameters() == 143_169
+
+
+def test_puresvd_is_the_truncated_svd():
+    left, sigma, right = np.linalg.svd(TRAIN.toarray(), full_matrices=False)
+    model = build("puresvd", latent_dim=3)
+    model.fit(TRAIN)
+    np.testing.assert_allclose(scores(model), left[:, :3] * sigma[:3] @ right[:3], atol=1e-4)
+    np.testing.assert_allclose(abs(user_codes(model, TRAIN)), abs(left[:, :3]), atol=1e-4)
+
+
+def test_ease_is_ridge_regression_on_the_other_items():
+    dense = TRAIN.toarray().astype(float)
+    others = dense[:, 1:]
+    ridge = np.linalg.solve(
+        others.T @ others + 50 * np.eye(others.shape[1]), others.T @ dense[:, 0]
+    )
+    np.testing.assert_allclose(scores(fitted("ease"))[:, 0], others @ ridge, atol=1e-5)
+
+
+def test_ease_refuses_a_large_catalogue_with_the_memory_it_would_need():
+    large = random_array((10, 100_000), density=1e-4, rng=0, format="csr", dtype=np.float32)
+    with pytest.raises(InputError, match="40 GB for 100,000 items"):
+        build("ease").fit(large)
