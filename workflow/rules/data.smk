@@ -1,4 +1,4 @@
-"""From raw files to each seed's split and factors."""
+# From raw files to each seed's split and factors.
 
 from dataclasses import asdict
 from hashlib import sha256
@@ -10,6 +10,8 @@ DATA = f"{RESULTS}/data/{{dataset}}"
 GENERATED = Path(RESULTS) / "generated"
 PLANS = {name: Plan(settings, GENERATED) for name, settings in study.datasets.items()}
 DOWNLOADS = {path: origin for plan in PLANS.values() for path, origin in plan.downloads.items()}
+# No rule makes a download that is there, so nothing can delete it or fetch it again.
+TO_FETCH = [path for path in DOWNLOADS if not Path(path).exists()]
 
 
 def is_own(file):
@@ -28,7 +30,9 @@ def file_checksums(files):
 def load_settings(wildcards):
     plan = PLANS[wildcards.dataset]
     file = {key: value for key, value in asdict(plan.interactions).items() if key != "path"}
-    return tracked("load", file=file, needs=plan.needs, checksums=file_checksums([plan.interactions]))
+    return tracked(
+        "load", file=file, needs=plan.needs, checksums=file_checksums([plan.interactions])
+    )
 
 
 def tag_settings(wildcards):
@@ -38,7 +42,7 @@ def tag_settings(wildcards):
         "tags",
         **{kind: list(map(asdict, getattr(plan, kind))) for kind in ("tags", "titles", "genome")},
         tag_list=plan.tag_list,
-        drop_tags=sorted(plan.settings.drop_tags),
+        drop_tags=plan.drop_tags,
         checksums=[*file_checksums(plan.item_files), sha256(listed.encode()).hexdigest()],
     )
 
@@ -61,8 +65,7 @@ rule download:
     log:
         f"{RESULTS}/logs/download/{{download}}.log",
     wildcard_constraints:
-        # No rule makes a file that is there, so nothing can delete it or fetch it again.
-        download="|".join(re.escape(path) for path in DOWNLOADS if not Path(path).exists()) or "(?!)",
+        download="|".join(map(re.escape, TO_FETCH)) or "(?!)",
     localrule: True
     conda:
         ENVIRONMENT

@@ -78,7 +78,7 @@ def _account(plan: "Plan", seed: int) -> Iterator[str]:
     sizes = ", ".join(f"{getattr(split, part).nnz:,} {part}" for part in PARTS)
     yield f"Split ({plan.settings.split}, seed {seed}): {sizes}"
 
-    listed = read_tag_list(plan.tag_list, plan.settings.drop_tags)
+    listed = read_tag_list(plan.tag_list, plan.drop_tags)
     items = pairs["item"].unique()
     known = read_catalogue(items, plan.tags, plan.titles, plan.genome, listed, threads=2)
     yield from known.readings

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from recprism.data.settings import DatasetSettings
 from recprism.data.sources import DEMOS, WITH_GENOME, Download, Source, find_source
 from recprism.data.table_file import TableFile
 from recprism.errors import InputError
+
+if TYPE_CHECKING:
+    from recprism.data.settings import DatasetSettings
 
 DOWNLOADS = Path("resources/downloads")
 _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
@@ -17,8 +19,8 @@ _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
 class Plan:
     """A dataset's files, found or still to be fetched. Refuses those that are missing."""
 
-    settings: DatasetSettings
-    generated: Path
+    settings: "DatasetSettings"
+    generated: Path = Path()
     """The folder in which the demos' files are written."""
     downloads: dict[str, Download] = field(default_factory=dict, init=False)
 
@@ -76,6 +78,12 @@ class Plan:
     def tag_list(self) -> str | None:
         name = self.settings.tag_list or (self.source.tag_list if self.source else None)
         return None if name == "none" else name
+
+    @property
+    def drop_tags(self) -> list[str]:
+        """A source's own go with its list, so that the user's list replaces both."""
+        usual = self.source.drop_tags if self.source and not self.settings.tag_list else ()
+        return sorted([*usual, *self.settings.drop_tags])
 
     @property
     def factors(self) -> dict[str, Any]:

@@ -20,10 +20,17 @@ _CHECKSUMS = {
 DEMOS = ("demo", "demo-music")
 WITH_GENOME = ("ml-20m", "ml-25m", "ml-latest")
 _MOVIELENS = ("ml-100k", "ml-1m", "ml-10m", "ml-32m", "ml-latest-small", *WITH_GENOME)
-_GOODREADS_GENRES = (
-    *("children", "comics-graphic", "fantasy-paranormal", "history-biography"),
-    *("mystery-thriller-crime", "poetry", "romance", "young-adult"),
-)
+# Each with the shelves that describe all of its books.
+_GOODREADS_GENRES = {
+    "children": ("children", "picture-books"),
+    "comics-graphic": ("comics",),
+    "fantasy-paranormal": ("fantasy", "fiction"),
+    "history-biography": (),
+    "mystery-thriller-crime": ("mystery", "fiction"),
+    "poetry": ("poetry",),
+    "romance": ("romance", "fiction"),
+    "young-adult": ("youth", "fiction"),
+}
 _NAMED_AMAZON = {
     "amazon-cd": "amazon-2018/CDs_and_Vinyl",
     "amazon-digital-music": "amazon-2018-5core/Digital_Music",
@@ -49,6 +56,7 @@ class Source:
     downloads: dict[str, Download] = field(default_factory=dict)
     min_rating: float | None = None
     tag_list: str | None = None
+    drop_tags: tuple[str, ...] = ()
     factors: dict[str, float] = field(default_factory=dict)
     """Defaults that differ from `FactorSettings`'."""
 
@@ -62,7 +70,7 @@ def find_source(name: str) -> Source:
     if name == "yelp":
         return _yelp()
     if name.startswith("goodreads-") and name.removeprefix("goodreads-") in _GOODREADS_GENRES:
-        return _goodreads(name.removeprefix("goodreads-").replace("-", "_"))
+        return _goodreads(name.removeprefix("goodreads-"))
     pattern = r"amazon-(2014|2018|2018-5core|2023)/(\w+)"
     if match := re.fullmatch(pattern, _NAMED_AMAZON.get(name, name)):
         return _amazon(*match.groups())
@@ -133,7 +141,8 @@ def _amazon(release: str, category: str) -> Source:
 
 def _goodreads(genre: str) -> Source:
     base = f"{_MCAULEY}/gdrive/goodreads/byGenre"
-    urls = tuple(f"{base}/goodreads_{kind}_{genre}.json.gz" for kind in ("interactions", "books"))
+    name = genre.replace("-", "_")
+    urls = tuple(f"{base}/goodreads_{kind}_{name}.json.gz" for kind in ("interactions", "books"))
     (shelvings, books), downloads = _published("goodreads", urls)
     shelvings = replace(
         shelvings,
@@ -156,6 +165,7 @@ def _goodreads(genre: str) -> Source:
         downloads,
         min_rating=1,  # 0 stands for shelved and not rated
         tag_list="shelves",
+        drop_tags=_GOODREADS_GENRES[genre],
         factors={"tag_coverage": 0.99, "clusters": 100},  # each shelf is a factor of its own
     )
 

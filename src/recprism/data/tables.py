@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pyarrow as pa
 
-from recprism.data.columns import find_column, find_header, names_for, plain
+from recprism.data.columns import USUAL_NAMES, find_column, find_header, names_for, plain
 from recprism.data.table_file import TableFile
-from recprism.data.unpack import check_rows, unpack, wrong_encoding
+from recprism.data.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 from recprism.errors import InputError
 
 _HEAD_ROWS = 200
@@ -40,10 +40,7 @@ class Table:
         self.format = ""
         if not path.stat().st_size:
             raise InputError(f"{file} is empty.")
-        if path.suffix in (".xlsx", ".xls", ".ods"):
-            raise InputError(f"{file} is a workbook. Save the sheet as CSV.")
-        scans = dict.fromkeys((".json", ".jsonl", ".ndjson"), self._scan_json)
-        scans |= dict.fromkeys((".parquet", ".pq"), self._scan_parquet)
+        scans = dict.fromkeys(JSON, self._scan_json) | dict.fromkeys(PARQUET, self._scan_parquet)
         source = database.sql(f"FROM {scans.get(path.suffix, self._scan_text)()}")
         source.create_view("source")
         self.types = dict(zip(source.columns, map(str, source.types), strict=True))
@@ -59,7 +56,7 @@ class Table:
             return f"nullif(regexp_replace({cell}::VARCHAR, '\\.0$', ''), 'nan')"
         if kind.endswith("]"):
             return f"to_json({cell})::VARCHAR"
-        return f"nullif(trim({cell}::VARCHAR), '')"
+        return f"nullif(trim(nfc_normalize({cell}::VARCHAR)), '')"
 
     def fetch(self, query: str) -> pa.Table:
         """Run a query. A line that DuckDB could not split is an error, unless it is blank."""
@@ -105,6 +102,8 @@ class Table:
         dialect = f"header=false, comment='', quote={literal(quote)}, escape={literal(quote)}"
         with self.path.open(encoding="utf-8-sig") as text:
             lines = list(islice(text, _HEAD_ROWS))
+        if lines and lines[0].count("\0") > 1:
+            raise wrong_encoding(self.file)
         if not any(re.search(r"\w", line) for line in lines):
             raise InputError(f"{self.file} is empty.")
         delimiter = self._delimiter(lines, dialect)
@@ -138,10 +137,16 @@ class Table:
             return self.file.delimiter
         if self.path.suffix == ".dat" and "::" in lines[0]:
             return "::"
-        # Sniffed from below any title, whose punctuation is not the table's.
         filled = [line for line in lines if re.search(r"\w", line)]
+        # A line of usual column names shows the delimiter better than titles and free text do.
+        usual = names_for(*USUAL_NAMES)
+        headers = [
+            line
+            for line in filled[:10]
+            if sum(plain(cell) in usual for cell in re.split(r"[,;|\t]", line)) > 1
+        ]
         head = self.path.with_name("head.csv")
-        head.write_text("".join(filled), encoding="utf-8")
+        head.write_text("".join(headers[:1] or filled), encoding="utf-8")
         options = f"{dialect}, null_padding=true, strict_mode=false, all_varchar=true"
         sniffed = self.database.sql(f"SELECT Delimiter FROM sniff_csv({literal(head)}, {options})")
         return sniffed.fetchall()[0][0]
@@ -151,8 +156,6 @@ class Table:
             "SELECT line, csv_line, error_type FROM reject_errors ORDER BY line"
         ).fetchall()
         for count, (line, content, kind) in enumerate(rejects, 1):
-            if kind == "INVALID ENCODING":
-                raise wrong_encoding(self.file, line)
             if re.search(r"\w", content) or count == _MAX_REJECTS:
                 expected = f"the table has {len(self.names)}; read as {self.format}"
                 raise InputError(
@@ -181,8 +184,6 @@ def open_table(file: TableFile, threads: int = 1) -> Iterator[Table]:
             with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:
                 db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
                 yield Table(file, path, db)
-        except UnicodeError as error:
-            raise wrong_encoding(file) from error
         except duckdb.OutOfMemoryException:
             raise
         except (duckdb.Error, csv.Error, OSError) as error:

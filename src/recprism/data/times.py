@@ -45,8 +45,10 @@ def parse_times(table: Table, rows: pa.Table) -> np.ndarray:
     best, other = readings[0], readings[-1]
     if (unread := ~np.isfinite(best)).any():
         row = rows.slice(unread.argmax(), 1).to_pylist()[0]
+        if row["timestamp"] is None:
+            raise table.error("a temporal split needs this row's timestamp.", *row.values())
         raise table.error(
-            f"{row['timestamp'] or ''!r} is not a date or a time like the others. Mend it, or "
+            f"{row['timestamp']!r} is not a date or a time like the others. Mend it, or "
             'give its spelling as `date_format:`, such as "%d/%m/%Y %H:%M".',
             *row.values(),
         )

@@ -20,6 +20,7 @@ MAX_ROWS = 200_000_000
 MAX_BYTES = 64 * 2**30
 _BLOCK = 2**20
 _COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".zip"}
+JSON, PARQUET = (".json", ".jsonl", ".ndjson"), (".parquet", ".pq")
 _TARS = (".tar", ".tar.gz", ".tgz")
 
 
@@ -35,12 +36,14 @@ def unpack(file: TableFile, folder: Path) -> Path:
             suffix = next(
                 (s for s in reversed(Path(name.lower()).suffixes) if s not in _COMPRESSIONS), ""
             )
+            if suffix in (".xlsx", ".xls", ".ods"):
+                raise InputError(f"{file} is a workbook. Save the sheet as CSV.")
             plain = folder / f"table{suffix if suffix[1:].isalnum() else ''}"
-            if name == path.name and name.lower().endswith(suffix) and _is_plain(file, path):
-                _check_size(file, path.stat().st_size, stream.read(_BLOCK))
+            if name == path.name and name.lower().endswith(suffix) and _is_ready(file, suffix):
+                _check_size(file, path.stat().st_size, stream.read(_BLOCK * (suffix in JSON)))
                 plain.symlink_to(path.resolve())
             else:
-                least = 0 if file.member else path.stat().st_size
+                least = path.stat().st_size if name == path.name else 0
                 _copy(file, stack.enter_context(xopen(stream, "rb", threads=0)), plain, least)
     except UnicodeError as error:
         raise wrong_encoding(file) from error
@@ -54,16 +57,17 @@ def unpack(file: TableFile, folder: Path) -> Path:
     return plain
 
 
-def wrong_encoding(file: TableFile, line: int | None = None) -> InputError:
+def wrong_encoding(file: TableFile) -> InputError:
     return InputError(
-        f"{file}{f', line {line},' if line else ''} is not {file.encoding} text. Save it as UTF-8, "
-        "or set the dataset's `encoding:`, such as cp1252 or utf-16 for an export from Excel."
+        f"{file} is not {file.encoding} text. Save it as UTF-8, or set the dataset's `encoding:`, "
+        "such as cp1252 or utf-16 for an export from Excel."
     )
 
 
-def _is_plain(file: TableFile, path: Path) -> bool:
-    converted = file.encoding != "utf-8" or file.python_literals
-    return not converted and path.suffix.lower() not in _COMPRESSIONS
+def _is_ready(file: TableFile, suffix: str) -> bool:
+    """Whether DuckDB takes the bytes as they are. It refuses CSV with mixed line ends."""
+    is_json = suffix in JSON and file.encoding == "utf-8" and not file.python_literals
+    return is_json or suffix in PARQUET
 
 
 def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple[str, Any]:
@@ -103,20 +107,22 @@ def _copy(file: TableFile, stream: IO[bytes], plain: Path, least: int) -> None:
         sample = b""
         for count, block in enumerate(_blocks(file, stream, plain.suffix)):
             sample = sample or block
-            if count % 256 == 0:
+            if count % 256 == 0 and plain.suffix not in PARQUET:
                 _check_size(file, max(least, target.tell()), sample)
             target.write(block)
 
 
 def _blocks(file: TableFile, stream: IO[bytes], suffix: str) -> Iterator[bytes]:
-    if suffix == ".parquet" or (file.encoding == "utf-8" and not file.python_literals):
+    if _is_ready(file, suffix):
         yield from iter(partial(stream.read, _BLOCK), b"")
         return
     text = io.TextIOWrapper(stream, file.encoding)
-    while lines := text.readlines(_BLOCK):
-        if file.python_literals:
-            lines = [json.dumps(ast.literal_eval(line)) + "\n" for line in lines if line.strip()]
-        yield "".join(lines).encode()
+    if file.python_literals:
+        yield from (
+            f"{json.dumps(ast.literal_eval(line))}\n".encode() for line in text if line.strip()
+        )
+    else:
+        yield from map(str.encode, iter(partial(text.read, _BLOCK), ""))
 
 
 def _check_size(file: TableFile, size: int, sample: bytes) -> None:

@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,8 +32,9 @@ LAYOUTS = {
     "shelves": "json_extract_string(cell, '$[*].name')",
     "category-path": "json_extract_string(cell, '$[*]')[2:]",
     "category-paths": "flatten([path[2:] FOR path IN cell::JSON::VARCHAR[][]])",
-    "ml-100k": f"[{_FLAGS}]",
+    "ml-100k": "string_split(cell, '|')",
 }
+_ROLES = ("item", "tag", "title")
 _PLURALS = ("tags", "genres", "categories", "shelves", "labels", "keywords")
 
 
@@ -72,14 +74,14 @@ def read_catalogue(
             roles = _find_roles(table, "tag" if file in tag_files else "title")
             if file not in tag_files:
                 roles.pop("tag", None)
-            _keep_rows_of(table, items, roles)
-            note = ""
+            reading = table.describe(roles) + _keep_rows_of(table, items, roles)
             if file in tag_files:
                 tags, note = _read_tags(table, roles)
                 written.append(tags)
+                reading += note
             if "title" in roles and (file in title_files or not len(catalogue.titles)):
                 catalogue.titles = _read_titles(table)
-            catalogue.readings.append(table.describe(roles) + note)
+            catalogue.readings.append(reading)
     if written:
         catalogue.tags, catalogue.spellings = clean_tags(pa.concat_tables(written), listed)
     if genome:
@@ -122,29 +124,33 @@ def _find_roles(table: Table, wanted: str) -> dict[str, str]:
         if len(names) > 2 and not order and not table.file.tag_layout:
             del by_place[wanted]
     by_place.setdefault("item", next((name for name in names if plain(name) == "id"), ""))
-    found = {role: table.column(role) or by_place.get(role) for role in ("item", "tag", "title")}
+    found = {role: table.column(role) or by_place.get(role) for role in _ROLES}
     for role, key in (("item", "tagged_item"), (wanted, wanted)):
         if not found[role]:
             raise missing_column(table.file, names, role, key)
     return {role: name for role, name in found.items() if name}
 
 
-def _keep_rows_of(table: Table, items: pa.Array, roles: dict[str, str]) -> None:
-    """Store the rows about these items as `kept`, with columns item, cell and title."""
+def _keep_rows_of(table: Table, items: pa.Array, roles: dict[str, str]) -> str:
+    """Store the rows about these items as `kept` (item, cell, title), and say how many they are."""
     table.database.register("wanted", pa.table({"id": items}))
-    item = table.text(roles["item"])
-    cell, title = (table.text(roles[r]) if r in roles else "NULL" for r in ("tag", "title"))
-    flags = ", *" if table.file.tag_layout == "ml-100k" else ""
+    item, cell, title = (table.text(roles[role]) if role in roles else "NULL" for role in _ROLES)
+    if table.file.tag_layout == "ml-100k":
+        cell = f"concat_ws('|', {_FLAGS})"
     table.database.execute(
-        f"CREATE TABLE kept AS SELECT {item} AS item, {cell}::VARCHAR AS cell, {title}::VARCHAR "
-        f"AS title {flags} FROM source WHERE {item} IN (FROM wanted)"
+        f"CREATE TABLE every AS SELECT _item, _used, if(_used, {cell}::VARCHAR, NULL) AS _cell, "
+        f"if(_used, {title}::VARCHAR, NULL) AS _title "
+        f"FROM (SELECT *, {item} AS _item, {item} IN (FROM wanted) AS _used FROM source);"
+        "CREATE VIEW kept(item, cell, title) AS SELECT _item, _cell, _title FROM every WHERE _used"
     )
-    if not len(table.fetch("FROM kept LIMIT 1")):
-        theirs = table.fetch(f"SELECT DISTINCT {item} AS id FROM (FROM source LIMIT 99) LIMIT 3")
+    used, rows = (_value(table, f"SELECT count(*) FROM {name}") for name in ("kept", "every"))
+    if not used:
+        theirs = table.fetch("SELECT DISTINCT _item FROM (FROM every LIMIT 99) LIMIT 3")[0]
         raise InputError(
             f"{table.file} matches no item. Its column {roles['item']!r} has ids such as "
-            f"{theirs['id'].to_pylist()}, and the interactions {items[:3].to_pylist()}."
+            f"{theirs.to_pylist()}, and the interactions {items[:3].to_pylist()}."
         )
+    return f"; {used:,} of {rows:,} rows are about the dataset's items"
 
 
 def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
@@ -152,7 +158,9 @@ def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
     source, note = "kept", ""
     if table.file.tag_layout:
         listing = LAYOUTS[table.file.tag_layout]
-    elif table.file.tag_separator is None and _all(table, "cell LIKE '[%]'"):
+    elif table.file.tag_separator is None and _value(
+        table, "SELECT bool_and(cell LIKE '[%]') FROM kept"
+    ):
         cells = table.fetch("SELECT item, cell FROM kept WHERE cell IS NOT NULL")
         lists = [_parse_list(cell) for cell in cells["cell"].to_pylist()]
         table.database.register("lists", cells.append_column("tags", pa.array(lists)))
@@ -171,8 +179,8 @@ def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
     return table.fetch(query), note
 
 
-def _all(table: Table, condition: str) -> bool:
-    return bool(table.fetch(f"SELECT bool_and({condition}) FROM kept")[0][0].as_py())
+def _value(table: Table, query: str) -> Any:
+    return table.fetch(query)[0][0].as_py()
 
 
 def _parse_list(cell: str) -> list[str]:
@@ -189,13 +197,12 @@ def _separator(table: Table, column: str) -> str:
     """A comma or semicolon parts tags only if the column is a plural or each item has one row."""
     if table.file.tag_separator is not None:
         return table.file.tag_separator
-    one_row_each = table.fetch("SELECT count(DISTINCT item) = count(*) FROM kept")[0][0].as_py()
+    one_row_each = _value(table, "SELECT count(DISTINCT item) = count(*) FROM kept")
     marks = "|;," if one_row_each or plain(column) in _PLURALS else "|"
     if column.endswith(":token_seq"):  # RecBole parts by spaces, but for lists that have commas
         marks += " "
-    return next(
-        (mark for mark in marks if not _all(table, f"instr(coalesce(cell, ''), '{mark}') = 0")), ""
-    )
+    query = "SELECT bool_or(contains(cell, '{}')) FROM kept"
+    return next((mark for mark in marks if _value(table, query.format(mark))), "")
 
 
 def _read_titles(table: Table) -> pa.Table:

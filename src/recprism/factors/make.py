@@ -33,12 +33,12 @@ def make_factors(interactions: Data, tags: Data, seed: int = 0, **settings: Any)
     with TemporaryDirectory(prefix="recprism-") as folder:
         try:
             paths = _as_file(interactions, folder, "interactions"), _as_file(tags, folder, "tags")
-            plan = Plan(_dataset(*paths, settings), Path(folder))
+            plan = Plan(_dataset(*paths, settings))
             pairs, _ = filter_interactions(
                 *read_interactions(plan.interactions, plan.needs), **plan.filtering
             )
             (users, rows), (items, columns) = encode(pairs["user"]), encode(pairs["item"])
-            listed = read_tag_list(plan.tag_list, plan.settings.drop_tags)
+            listed = read_tag_list(plan.tag_list, plan.drop_tags)
             catalogue = read_catalogue(items, plan.tags, listed=listed)
         except InputError as error:
             message = str(error).replace(f"{folder}/", "the frame of ")
@@ -61,7 +61,8 @@ def _dataset(interactions: Path, tags: Path, settings: dict[str, Any]) -> Datase
         return DatasetSettings(interactions=interactions, tags=tags, **{"factors": own} | rest)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        problem = first["msg"].removeprefix("Value error, ")
+        raise InputError(": ".join([*map(str, first["loc"]), problem])) from None
 
 
 def _as_file(data: Data, folder: str, name: str) -> Path:

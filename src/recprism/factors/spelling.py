@@ -1,6 +1,5 @@
 """Merging the spellings of a tag by rule, and then by a merge-and-drop list."""
 
-import fnmatch
 import html
 import re
 import unicodedata
@@ -67,7 +66,10 @@ def words(tag: str) -> str:
 
 
 def _pattern(tag: str) -> str:
-    return fnmatch.translate(words(tag))
+    """A regular expression in which a `*` that stands alone may also be no word at all."""
+    meanings = {"* ": "(?:.* )?", " *": "(?: .*)?", "*": ".*", "?": r"\d"}
+    pieces = re.split(r"(\* | \*$|[*?])", words(tag))
+    return "".join(meanings.get(piece, re.escape(piece)) for piece in pieces)
 
 
 def key(tag: str) -> str:
@@ -90,13 +92,13 @@ def merge_spellings(spellings: Iterable[str], listed: TagList) -> dict[str, list
         for other in others:
             targets.setdefault(key(other), []).append(key(name))
     dropped = {"", *(key(tag) for tag in listed.drop if "*" not in tag)}
-    patterns = re.compile("|".join(_pattern(tag) for tag in listed.drop if "*" in tag) or "$")
+    patterns = re.compile("|".join(_pattern(tag) for tag in listed.drop if "*" in tag))
     own = {}
     for spelling in spellings:
         spaced = words(spelling)
         own[spelling] = joined = _joined(spaced)
         names.setdefault(joined, html.unescape(spelling))
-        if joined not in targets and patterns.match(spaced):
+        if joined not in targets and patterns.fullmatch(spaced):
             dropped.add(joined)
     return {
         spelling: [names[tag] for tag in targets.get(joined, [joined]) if tag not in dropped]
