@@ -88,9 +88,9 @@ def test_the_command_equals_the_function_without_torch_or_snakemake(frames, resu
     frames[0].to_parquet(tmp_path / "codes.parquet")
     frames[1].to_csv(tmp_path / "factors.csv")
     program = (
-        "import sys; sys.modules.update(torch=None, snakemake=None)\n"
         "from argparse import ArgumentParser; from recprism.commands import audit\n"
-        "audit.add_arguments(parser := ArgumentParser()); audit.run(parser.parse_args())"
+        "audit.add_arguments(parser := ArgumentParser()); audit.run(parser.parse_args())\n"
+        "import sys; assert not sys.modules.keys() & {'torch', 'snakemake'}"
     )
     arguments = "codes.parquet factors.csv --json --rotations 2 --shuffles 0 --plot a.pdf"
     command = [sys.executable, "-c", program, *arguments.split()]

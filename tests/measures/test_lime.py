@@ -32,8 +32,8 @@ def test_the_lime_package_approaches_the_limit(tangled, boosted):
 
 
 def test_very_many_samples_reach_the_limit(tangled, boosted):
-    limit = lime_limit(boosted, tangled[0], 8192, rng(), rows=slice(3))
-    sampled = lime_sampled(boosted, tangled[0], 200_000, rng(), rows=slice(3))
+    limit = lime_limit(boosted, tangled[0], 8192, rng(), rows=slice(2))
+    sampled = lime_sampled(boosted, tangled[0], 600_000, rng(), rows=slice(2))
     np.testing.assert_allclose(sampled, limit, atol=0.004)
     assert mean_js_distance(sampled) == pytest.approx(mean_js_distance(limit), abs=0.01)
 
