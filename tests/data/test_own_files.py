@@ -135,6 +135,17 @@ def test_the_first_row_of_a_file_without_header_is_kept(first, tmp_path):
     assert rows_of(read(interactions=path))[0] == tuple(first.split(","))
 
 
+def test_a_first_row_with_a_gap_is_no_title(tmp_path):
+    path = saved(tmp_path, "pairs.csv", "1,2,\n1,3,4\n2,2,3\n")
+    assert rows_of(read(interactions=path))[0] == ("1", "2", None)
+
+
+def test_commas_in_cells_do_not_hide_the_delimiter(tmp_path):
+    path = saved(tmp_path, "pairs.csv", "buyer;ean;note\n1;2;a, b, c, d\n3;4;e, f, g, h\n")
+    rows = read(interactions=path, columns={"user": "buyer", "item": "ean"})
+    assert rows_of(rows) == [("1", "2"), ("3", "4")]
+
+
 def test_positions_settle_a_file_without_header(tmp_path):
     path = saved(tmp_path, "pairs.csv", "dune,ann\nemma,bob\n")
     rows = read(interactions=path, columns={"user": 2, "item": 1})
@@ -153,6 +164,11 @@ def test_any_table_keeps_its_header_and_its_cells(header, tmp_path):
     table = read_table(saved(tmp_path, "codes.csv", f"{header}\n007,0.10,-2\n\nNA,3,\n"))
     assert table.column_names[1:] == header.split(",")[1:]
     assert rows_of(table) == [("007", "0.10", "-2"), ("NA", "3", None)]
+
+
+def test_decimal_commas_are_not_taken_for_the_delimiter(tmp_path):
+    table = read_table(saved(tmp_path, "codes.csv", "z1;z2\n0,5;0,3\n0,1;0,2\n"))
+    assert table.to_pydict() == {"z1": ["0,5", "0,1"], "z2": ["0,3", "0,2"]}
 
 
 def test_parquet_ids_become_text_and_values_keep_their_type(tmp_path):

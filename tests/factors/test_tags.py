@@ -98,6 +98,11 @@ def test_a_comma_within_one_tag_of_many_rows_stays(tmp_path):
     assert sorted(tags["tag"].to_pylist()) == ["Bars", "Beer, Wine"]
 
 
+@pytest.mark.parametrize("cell", ["", "---"])
+def test_a_file_may_leave_no_tag(cell, tmp_path):
+    assert not len(catalogue(tmp_path / "tags.csv", f"item,tag\n7,{cell}\n").tags)
+
+
 def test_tags_that_match_no_item_show_both_kinds_of_id(tmp_path):
     with pytest.raises(InputError, match=r"tags.csv matches no item.*'7.0'.*'007'"):
         catalogue(tmp_path / "tags.csv", "item,tag\n7.0,Drama\n")

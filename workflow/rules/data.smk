@@ -18,9 +18,9 @@ def is_own(file):
     return file.path not in DOWNLOADS and not Path(file.path).is_relative_to(GENERATED)
 
 
-def raw_inputs(files):
-    """A user's file counts by its content, in `file_checksums`, and not by its date."""
-    return [ancient(file.path) if is_own(file) else file.path for file in files]
+def made_inputs(files):
+    """A user's own file is no input: it counts by its checksum and not by its date."""
+    return [file.path for file in files if not is_own(file)]
 
 
 def file_checksums(files):
@@ -29,10 +29,8 @@ def file_checksums(files):
 
 def load_settings(wildcards):
     plan = PLANS[wildcards.dataset]
-    file = {key: value for key, value in asdict(plan.interactions).items() if key != "path"}
-    return tracked(
-        "load", file=file, needs=plan.needs, checksums=file_checksums([plan.interactions])
-    )
+    file = plan.interactions
+    return tracked("load", file=asdict(file), needs=plan.needs, checksums=file_checksums([file]))
 
 
 def tag_settings(wildcards):
@@ -94,7 +92,7 @@ rule generate:
 
 rule load:
     input:
-        file=lambda wildcards: raw_inputs([PLANS[wildcards.dataset].interactions])[0],
+        lambda wildcards: made_inputs([PLANS[wildcards.dataset].interactions]),
     output:
         rows=f"{DATA}/loaded.parquet",
         account=f"{DATA}/loaded.json",
@@ -148,7 +146,7 @@ rule split:
 
 rule tags:
     input:
-        lambda wildcards: raw_inputs(PLANS[wildcards.dataset].item_files),
+        lambda wildcards: made_inputs(PLANS[wildcards.dataset].item_files),
         interactions=f"{DATA}/interactions.parquet",
     output:
         tags=f"{DATA}/tags.parquet",
@@ -159,6 +157,7 @@ rule tags:
         f"{RESULTS}/logs/tags/{{dataset}}.log",
     conda:
         ENVIRONMENT
+    threads: 2
     params:
         settings=tag_settings,
         files=named_files,

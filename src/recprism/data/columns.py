@@ -31,39 +31,58 @@ def names_for(*roles: str) -> set[str]:
     return {name for role in roles for name in USUAL_NAMES[role].replace(";", "").split()}
 
 
+def _known_names(file: TableFile) -> set[str]:
+    given = [*file.columns.values(), file.item_alias]
+    return names_for(*USUAL_NAMES) | {plain(name) for name in given if isinstance(name, str)}
+
+
+def telling_lines(file: TableFile, lines: list[str]) -> list[str]:
+    """The lines to sniff. A header shows the delimiter better than titles and free text do."""
+    filled = [line for line in lines if re.search(r"\w", line)]
+    cells = {line: [plain(cell) for cell in re.split(r"[,;|\t]", line)] for line in filled[:10]}
+    known, ids = _known_names(file), names_for("user") | {"id"}
+    headers = [line for line, names in cells.items() if sum(name in known for name in names) > 1]
+    headers += [line for line, names in cells.items() if len(names) > 1 and names[0] in ids]
+    decimal_commas = re.compile(r"[-+\d,eE]+(;[-+\d,eE]+)+\s*")
+    return headers[:1] or [
+        line.replace(",", ".") if decimal_commas.fullmatch(line) else line for line in filled
+    ]
+
+
 def find_header(file: TableFile, rows: Sequence[Row]) -> tuple[int, bool]:
     """The index of the table's first row, below any title, and whether it holds column names."""
-    given = [*file.columns.values(), file.item_alias]
-    known = names_for(*USUAL_NAMES) | {plain(name) for name in given if isinstance(name, str)}
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    known = _known_names(file)
+    named = [sum(plain(cell) in known for cell in row) for row in rows]
+    filled = [sum(map(bool, row)) for row in rows]
     usual = max(set(filled) - {0}, key=lambda count: (filled.count(count), count))
     # A header may leave one cell empty, above the row labels.
     start = next(
         index
         for index, (row, count) in enumerate(zip(rows, filled, strict=True))
-        if count >= usual
-        or (count == usual - 1 > 1 and not row[0].strip())
-        or sum(plain(cell) in known for cell in row) > 1
+        if count >= usual or (count == usual - 1 > 1 and not row[0]) or named[index] > 1
     )
-    named = [sum(plain(cell) in known for cell in row) for row in rows[start : start + 10]]
-    if max(named) > 1 and named[0] < 2:
-        return start + named.index(max(named)), True
-    first, below = rows[start], [row for row in rows[start + 1 :] if len(row) == len(rows[start])]
-    if named[0] and any(plain(cell) in known - names_for("tag") for cell in first):
+    for index in range(start, min(start + 10, len(rows))):
+        if named[index] > 1:
+            return index, True
+    first = rows[start]
+    if any(plain(cell) in known - names_for("tag") for cell in first):
         return start, True
-    if any(isinstance(column, int) for column in file.columns.values()):
-        return start, False
-    if len(first) > 2 and [cell for cell in first if cell] == _counting(first):
+    has_positions = any(isinstance(column, int) for column in file.columns.values())
+    if not has_positions and _is_header(
+        first, [r for r in rows[start + 1 :] if len(r) == len(first)]
+    ):
         return start, True
-    return start, not any(
-        _is_data(cell.strip(), [row[index].strip() for row in below])
-        for index, cell in enumerate(first)
-    )
+    # Rows with gaps above the first full one are data too.
+    return next(
+        (n for n in range(start) if len(rows[n]) == len(first) and filled[n] > 1), start
+    ), False
 
 
-def _counting(row: Row) -> list[str]:
-    """The names that pandas gives to unnamed columns."""
-    return [str(number) for number in range(sum(map(bool, row)))]
+def _is_header(first: Row, below: Sequence[Row]) -> bool:
+    names = [cell for cell in first if cell]
+    if names == [str(number) for number in range(len(names))]:  # as pandas numbers its columns
+        return len(first) > 2 or any("." in row[0] for row in below)
+    return not any(_is_data(cell, [row[n] for row in below]) for n, cell in enumerate(first))
 
 
 def is_number(cell: str) -> bool:

@@ -70,7 +70,7 @@ def filter_interactions(
             record("rows with no rating to compare with min_rating", len(rows))
         rows = rows.filter(pc.greater_equal(rows["rating"], min_rating))
         record(f"ratings below min_rating {min_rating:g}", len(rows))
-    (_, users), (item_ids, items) = encode(rows["user"]), encode(rows["item"])
+    (user_ids, users), (item_ids, items) = encode(rows["user"]), encode(rows["item"])
     chosen = _first_of_each(users.astype(np.int64) * len(item_ids) + items, _precedence(rows))
     record("repeated pairs", len(chosen))
     chosen = chosen[
@@ -82,8 +82,14 @@ def filter_interactions(
         len(chosen),
     )
     statistics = _statistics(users[chosen], items[chosen]) | {"steps": steps}
-    columns = [name for name in rows.column_names if name != "rating"]
-    return rows.select(columns).take(chosen), statistics
+    # In pieces, because one Arrow array holds at most 2 GB of text.
+    pieces = np.array_split(chosen, len(chosen) // 2**22 + 1)
+    columns = {
+        name: pa.chunked_array([ids.take(codes[piece]) for piece in pieces])
+        for name, ids, codes in (("user", user_ids, users), ("item", item_ids, items))
+    }
+    rest = [name for name in ("timestamp", "split") if name in rows.column_names]
+    return pa.table(columns | {name: rows[name].take(chosen) for name in rest}), statistics
 
 
 def _precedence(rows: pa.Table) -> np.ndarray | None:

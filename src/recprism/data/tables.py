@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pyarrow as pa
 
-from recprism.data.columns import USUAL_NAMES, find_column, find_header, names_for, plain
+from recprism.data.columns import find_column, find_header, names_for, plain, telling_lines
 from recprism.data.table_file import TableFile
 from recprism.data.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 from recprism.errors import InputError
@@ -36,7 +36,8 @@ class Table:
     def __init__(self, file: TableFile, path: Path, database: duckdb.DuckDBPyConnection) -> None:
         self.file, self.path, self.database = file, path, database
         self.has_header = True
-        self.first_row: list[str] = []
+        self.examples: list[str] = []
+        """The first filled cell of each column of delimited text."""
         self.format = ""
         if not path.stat().st_size:
             raise InputError(f"{file} is empty.")
@@ -61,7 +62,7 @@ class Table:
     def fetch(self, query: str) -> pa.Table:
         """Run a query. A line that DuckDB could not split is an error, unless it is blank."""
         result = self.database.sql(query).to_arrow_table()
-        if self.first_row:
+        if self.examples:
             self._check_rejects()
         return result
 
@@ -118,13 +119,14 @@ class Table:
             rows.append([cell.replace("\x1f", delimiter).strip() for cell in row])
             ends.append(reader.line_num)
         start, self.has_header = find_header(self.file, rows)
-        self.first_row = rows[start]
+        alike = [row for row in rows[start:] if len(row) == len(rows[start])]
+        self.examples = [next(filter(None, cells), "") for cells in zip(*alike, strict=True)]
         self.format = f"text parted by {delimiter!r}, " + (
             f"header on line {ends[start] + 1}"
             if self.has_header
             else f"no header, first row on line {ends[start] + 1}"
         )
-        names = _distinct(self.first_row if self.has_header else [""] * len(self.first_row))
+        names = _distinct(rows[start] if self.has_header else [""] * len(rows[start]))
         columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in names)
         return (
             f"read_csv({literal(self.path)}, auto_detect=false, delim={literal(delimiter)}, "
@@ -137,16 +139,8 @@ class Table:
             return self.file.delimiter
         if self.path.suffix == ".dat" and "::" in lines[0]:
             return "::"
-        filled = [line for line in lines if re.search(r"\w", line)]
-        # A line of usual column names shows the delimiter better than titles and free text do.
-        usual = names_for(*USUAL_NAMES)
-        headers = [
-            line
-            for line in filled[:10]
-            if sum(plain(cell) in usual for cell in re.split(r"[,;|\t]", line)) > 1
-        ]
         head = self.path.with_name("head.csv")
-        head.write_text("".join(headers[:1] or filled), encoding="utf-8")
+        head.write_text("".join(telling_lines(self.file, lines)), encoding="utf-8")
         options = f"{dialect}, null_padding=true, strict_mode=false, all_varchar=true"
         sniffed = self.database.sql(f"SELECT Delimiter FROM sniff_csv({literal(head)}, {options})")
         return sniffed.fetchall()[0][0]

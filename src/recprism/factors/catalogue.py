@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from recprism.data.columns import missing_column, plain
+from recprism.data.matrices import encode, indicator
 from recprism.data.table_file import TableFile
 from recprism.data.tables import Table, identifier, literal, open_table
 from recprism.errors import InputError
@@ -49,7 +50,7 @@ class Catalogue:
     relevance: pa.Table = field(
         default_factory=lambda: _empty(tag=pa.string(), relevance=pa.float32())
     )
-    spellings: pa.Table = field(default_factory=lambda: _spellings([], [], {}))
+    spellings: pa.Table = field(default_factory=lambda: _spellings({}, []))
     """Each spelling, the number of items with it, and what became of it."""
     readings: list[str] = field(default_factory=list)
     """How each file was understood."""
@@ -82,7 +83,7 @@ def read_catalogue(
             if "title" in roles and (file in title_files or not len(catalogue.titles)):
                 catalogue.titles = _read_titles(table)
             catalogue.readings.append(reading)
-    if written:
+    if any(map(len, written)):
         catalogue.tags, catalogue.spellings = clean_tags(pa.concat_tables(written), listed)
     if genome:
         catalogue.relevance = _read_genome(items, genome[0], genome[1], threads)
@@ -91,27 +92,27 @@ def read_catalogue(
 
 
 def clean_tags(written: pa.Table, listed: TagList | None) -> tuple[pa.Table, pa.Table]:
-    """Distinct pairs of item and merged tag, and the fate of each spelling."""
-    counts = written.group_by("tag", use_threads=False).aggregate([("item", "count")])
-    counts = counts.sort_by([("item_count", "descending"), ("tag", "ascending")])
-    spellings = counts["tag"].to_pylist()
-    merged = merge_spellings(spellings, listed or TagList())
+    """Distinct pairs of item and merged tag, and the fate of each spelling, commonest first."""
+    (spellings, rows), (items, columns) = encode(written["tag"]), encode(written["item"])
+    items_of = indicator(rows, columns, (len(spellings), len(items)))
+    counts = np.diff(items_of.indptr)
+    order = np.argsort(-counts, kind="stable")
+    merged = merge_spellings(spellings.take(order).to_pylist(), listed or TagList())
     lists = pa.array(merged.values(), pa.list_(pa.string()))
-    lists = lists.take(pc.index_in(written["tag"], counts["tag"]).combine_chunks())
-    tags = pa.table(
-        {"item": written["item"].take(lists.value_parent_indices()), "tag": lists.flatten()}
-    )
-    distinct = tags.group_by(["item", "tag"], use_threads=False).aggregate([])
-    return distinct, _spellings(spellings, counts["item_count"].to_pylist(), merged)
+    tags, targets = encode(pa.chunked_array([lists.flatten()]))
+    sources = order[lists.value_parent_indices().to_numpy()]
+    cells = (indicator(targets, sources, (len(tags), len(spellings))) @ items_of).T.tocsr().tocoo()
+    pairs = pa.table({"item": items.take(cells.row), "tag": tags.take(cells.col)})
+    return pairs, _spellings(merged, counts[order].tolist())
 
 
-def _spellings(spellings: list[str], counts: list[int], merged: dict[str, list[str]]) -> pa.Table:
+def _spellings(merged: dict[str, list[str]], counts: list[int]) -> pa.Table:
     fates = [
         "kept" if tags == [spelling] else "merged" if tags else "dropped"
         for spelling, tags in merged.items()
     ]
     tags = [" + ".join(tags) for tags in merged.values()]
-    return pa.table({"spelling": spellings, "items": counts, "fate": fates, "tag": tags})
+    return pa.table({"spelling": list(merged), "items": counts, "fate": fates, "tag": tags})
 
 
 def _find_roles(table: Table, wanted: str) -> dict[str, str]:
@@ -154,7 +155,7 @@ def _keep_rows_of(table: Table, items: pa.Array, roles: dict[str, str]) -> str:
 
 
 def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
-    """Distinct pairs of item and spelling, and a note on how cells were divided."""
+    """Pairs of item and spelling, and a note on how cells were divided."""
     source, note = "kept", ""
     if table.file.tag_layout:
         listing = LAYOUTS[table.file.tag_layout]
@@ -173,7 +174,7 @@ def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
     else:
         listing, note = "[cell]", "; one tag per cell"
     query = (
-        f"SELECT DISTINCT item, trim(tag) AS tag FROM (SELECT item, unnest({listing}) AS tag "
+        f"SELECT item, trim(tag) AS tag FROM (SELECT item, unnest({listing}) AS tag "
         f"FROM {source}) WHERE trim(tag) NOT IN ('', '(no genres listed)')"
     )
     return table.fetch(query), note

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from pydantic import ValidationError
@@ -20,7 +20,7 @@ from recprism.factors.settings import FactorSettings
 from recprism.factors.spelling import read_tag_list
 from recprism.factors.users import factors_from_tags
 
-Data = pd.DataFrame | str | os.PathLike[str]
+Data: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
 
 def make_factors(interactions: Data, tags: Data, seed: int = 0, **settings: Any) -> pd.DataFrame:

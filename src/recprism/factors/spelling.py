@@ -16,9 +16,10 @@ from recprism.study.bundle import BUNDLE
 
 SHIPPED_LISTS = ("shelves", "movie-tags")
 _NOT_PLURALS = {"news", "blues", "series", "species", "mars", "aids", "physics", "glasses"}
-_MARKS = re.compile(r"['’]|[\u0300-\u036f]")
+_MARKS = re.compile(r"['’\u0300-\u036f]|(?<=\w)[-_ ]s\b")  # accents and possessives
 # Signs and the vowel marks of other scripts are kept: C++ is not C.
 _WORD = re.compile(r"(?:[^\W_]|[*?\u0590-\u1dff\u3099\u309a])+[+#]*")
+_GAPS = re.compile(r"(?<!\d) | (?!\d)|[*?]")
 
 
 class TagList(Settings):
@@ -61,8 +62,7 @@ def _singular(word: str) -> str:
 def words(tag: str) -> str:
     """A tag without case, accents, punctuation, possessives or plurals."""
     text = _MARKS.sub("", unicodedata.normalize("NFKD", html.unescape(tag)).casefold())
-    found = _WORD.findall(re.sub(r"(?<=\w)[-_ ]s\b", "", text))
-    return " ".join(_singular(word) for word in found if word != "and")
+    return " ".join([_singular(word) for word in _WORD.findall(text) if word != "and"])
 
 
 def _pattern(tag: str) -> str:
@@ -78,7 +78,7 @@ def key(tag: str) -> str:
 
 
 def _joined(spaced: str) -> str:
-    return re.sub(r"(?<!\d) | (?!\d)|[*?]", "", spaced)
+    return _GAPS.sub("", spaced)
 
 
 def merge_spellings(spellings: Iterable[str], listed: TagList) -> dict[str, list[str]]:

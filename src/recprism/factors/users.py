@@ -42,10 +42,15 @@ def factors_from_tags(
     clusters = cluster_tags(tags, pa.array(items, pa.string()).take(seen), settings, seed)
     held = [history @ c.members.astype(np.float32) / sizes >= settings.min_share for c in clusters]
     candidates = [
-        (", ".join(cluster.tags[:_TAGS_IN_NAME]), cluster.tags, has)
+        (_name(cluster.tags), cluster.tags, has)
         for cluster, has in zip(clusters, held, strict=True)
     ]
     return select_factors(users, candidates, settings)
+
+
+def _name(tags: list[str]) -> str:
+    more = len(tags) - _TAGS_IN_NAME
+    return ", ".join(tags[:_TAGS_IN_NAME]) + (f" +{more}" if more > 0 else "")
 
 
 def select_factors(

@@ -1,0 +1,33 @@
+import json
+import re
+import subprocess
+import sys
+
+from recprism.study.bundle import BUNDLE
+
+
+def snakemake(folder, dataset, *options):
+    """The rules that ran, or would run, for one seed's factors."""
+    study = {"seeds": [1], "datasets": {"films": dataset}, "models": {"toppop": {}}}
+    (folder / "s.yaml").write_text(json.dumps(study))
+    command = [sys.executable, "-m", "snakemake", "results/s/data/films/1/factors.parquet"]
+    command += ["-s", BUNDLE / "Snakefile", "--cores", "1", "--configfile", "s.yaml", *options]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return set(re.findall(r"^(?:local)?rule (\w+):", run.stdout + run.stderr, re.MULTILINE))
+
+
+def test_a_download_stays_and_tags_rerun_no_split(mirror, tmp_path):
+    tags = tmp_path / "it's {my} tags.csv"
+    tags.write_text("item,tag\n1,noir\n")
+    dataset = {"source": "ml-1m", "mirror": mirror.url, "tags": tags.name}
+    stages = {"load", "filter", "split", "tags", "factors"}
+    assert snakemake(tmp_path, dataset) == {"download", *stages}
+    assert snakemake(tmp_path, dataset, "--dry-run", "--forceall") == stages
+
+    tags.touch()
+    moved = dataset | {"mirror": f"{mirror.url}/elsewhere", "factors": {"clusters": 3}}
+    assert snakemake(tmp_path, moved, "--dry-run") == {"factors"}
+    tags.write_text("item,tag\n2,noir\n")
+    assert snakemake(tmp_path, dataset, "--dry-run") == {"tags", "factors"}
+    assert mirror.requests == ["/ml-1m.zip"]
