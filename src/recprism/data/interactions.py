@@ -72,7 +72,7 @@ def _find_roles(table: Table, required: list[str]) -> dict[str, str]:
 
 
 def _roles_by_place(table: Table) -> dict[str, str]:
-    """Without a header: user, item, and then what the first cell of each further column looks like."""
+    """Without a header: user, item, and then what each further column looks like."""
     taken = {table.column(role) for role in table.file.columns}
     free = [pair for pair in zip(table.names, table.examples, strict=True) if pair[0] not in taken]
     ids = [role for role in ("user", "item") if role not in table.file.columns]
