@@ -142,7 +142,7 @@ def test_the_workflow_script_writes_the_measures_with_light_imports(tangled, tmp
     settings = {"measures": NO_NULLS, "seed": 3, "names": sorted(MEASURES)}
     files = {"input": inputs, "output": {"measures": tmp_path / "out.json"}}
     arguments = [json.dumps(settings), json.dumps(files, default=str), tmp_path / "job.log", "1"]
-    command = [sys.executable, "-X", "importtime", SCRIPT, *arguments]
+    command = [sys.executable, "-X", "importtime", SCRIPT, *arguments, "cpu"]
     report = subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
     imported = {line.split("|")[-1].strip() for line in report.splitlines()}
