@@ -43,7 +43,8 @@ def main():
         search = Search(recipe.model, recipe.fixed, recipe.space, tuning, args.seed)
         journal = args.journals and args.journals / f"{args.model}-{args.seed}-{name}.json"
         trials = search.run(split.train, split.validation, journal)
-        settings, validation = search.best(trials)
+        outcome = search.outcome(trials)
+        settings, validation = outcome["settings"], outcome["score"]
         model = recipe.model(settings, args.seed)
         model.fit(split.history)
         test = evaluate(top_items(model, split.history, 100), split.test, ["ndcg@100"]).means

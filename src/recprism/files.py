@@ -75,3 +75,9 @@ def read_parquet(path: Path) -> "pa.Table":
 
     with reading(path):
         return pq.ParquetFile(path, page_checksum_verification=True).read()
+
+
+def read_pairs(path: Path, first: str, second: str) -> list[tuple[Any, Any]]:
+    """Two columns of a Parquet file, row by row."""
+    table = read_parquet(path)
+    return list(zip(table[first].to_pylist(), table[second].to_pylist(), strict=True))

@@ -26,7 +26,10 @@ IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_met
 PYTHON = "python" if IN_CONDA else sys.executable
 
 # A shell job, unlike a script job, is not rerun by a reinstall; `tracked` follows its code.
-JOB = "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py {params.settings:q} {params.files:q} {log:q} {threads}"
+JOB = (
+    "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py {params.settings:q} {params.files:q} {log:q} "
+    "{threads} {study.device}"
+)
 
 
 wildcard_constraints:

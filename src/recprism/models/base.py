@@ -1,5 +1,6 @@
 """What every model offers. Models know nothing of ids, files or metrics."""
 
+import hashlib
 import sys
 from abc import ABC, abstractmethod
 from importlib import import_module
@@ -104,3 +105,10 @@ def model_class(path: str) -> type[Model]:
 def as_array(values: Any) -> np.ndarray:
     """A NumPy view or copy of an array or of a tensor on any device."""
     return values.detach().cpu().numpy() if hasattr(values, "detach") else np.asarray(values)
+
+
+def matrix_digest(matrix: csr_array) -> str:
+    content = hashlib.sha256(repr(tuple(map(int, matrix.shape))).encode())
+    for part in (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data):
+        content.update(np.ascontiguousarray(part))
+    return content.hexdigest()

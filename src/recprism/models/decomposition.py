@@ -1,9 +1,9 @@
 """Randomised SVDs of the interactions, shared between the trials of a search."""
 
-import hashlib
-
 import numpy as np
 from scipy.sparse import csr_array
+
+from recprism.models.base import matrix_digest
 
 _ITERATIONS = 10
 _REMEMBERED = 8
@@ -17,10 +17,7 @@ def truncated_svd(matrix: csr_array, rank: int, seed: int) -> tuple[np.ndarray, 
     therefore gets the same digits as a fit on its own.
     """
     computed = min(20 if rank <= 20 else -(-rank // 50) * 50, *matrix.shape)
-    content = hashlib.sha256()
-    for part in (matrix.indptr, matrix.indices, matrix.data):
-        content.update(np.ascontiguousarray(part))
-    key = content.digest(), matrix.shape, computed, seed
+    key = matrix_digest(matrix), computed, seed
     if key not in _recent:
         from sklearn.utils.extmath import randomized_svd
 

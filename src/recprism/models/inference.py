@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from recprism.models.base import DivergedError, Model, as_array
@@ -28,3 +29,9 @@ def user_codes(model: Model, histories: csr_array) -> np.ndarray:
     if not np.isfinite(codes).all():
         raise DivergedError("The model's user codes are not finite.")
     return codes
+
+
+def code_table(codes: np.ndarray, users: list[str]) -> pa.Table:
+    """`user`, then the dimensions z1, z2, …"""
+    dimensions = {f"z{number}": column for number, column in enumerate(codes.T, start=1)}
+    return pa.table({"user": users, **dimensions})

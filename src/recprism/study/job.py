@@ -24,17 +24,18 @@ class Job:
     output: dict[str, Path]
     settings: dict[str, Any]
     threads: int
+    device: str
 
 
 @contextmanager
 def running_job() -> Iterator[Job]:
     """Give the job that the command line describes; on failure, print the cause and exit."""
-    settings, files, log, threads = sys.argv[1:]
+    settings, files, log, threads, device = sys.argv[1:]
     named = {
         side: {name: Path(path) for name, path in paths.items()}
         for side, paths in json.loads(files).items()
     }
-    job = Job(named["input"], named["output"], json.loads(settings), int(threads))
+    job = Job(named["input"], named["output"], json.loads(settings), int(threads), device)
     started = time.perf_counter()
     try:
         logging.basicConfig(filename=log, format="%(asctime)s %(message)s", encoding="utf-8")

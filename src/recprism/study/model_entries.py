@@ -71,7 +71,7 @@ class Recipe:
 
     def to_json(self) -> dict[str, Any]:
         space = {name: asdict(values) for name, values in self.space.items()}
-        return {"class": self.path, "fixed": self.fixed, "space": space}
+        return {"model": self.path, "fixed": self.fixed, "space": space}
 
     def _checked(self, name: str, value: Any, key: str) -> Any:
         field = self.model.Settings.model_fields[name]

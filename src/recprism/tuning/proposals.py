@@ -25,6 +25,7 @@ def is_random(number: int) -> bool:
 
 def propose(space: Space, earlier: list[Trial], seed: int) -> Trial | None:
     """A trial with settings not tried yet; None once a finite space is used up."""
+    space = dict(sorted(space.items()))
     generator = np.random.default_rng([seed, len(earlier)])
     tried = [trial.settings for trial in earlier]
     untried = _untried(space, tried)
@@ -68,7 +69,7 @@ def _ask_hyperopt(space: Space, earlier: list[Trial], random: bool, seed: int) -
         state = {"state": hyperopt.JOB_STATE_DONE, "result": result}
         history.append(generate_trial(number, raw) | state)
     trials = hyperopt.trials_from_docs(history)
-    priors = {name: _prior(name, values) for name, values in sorted(space.items())}
+    priors = {name: _prior(name, values) for name, values in space.items()}
     domain = hyperopt.Domain(lambda _: None, priors)
     if random:
         [proposal] = hyperopt.rand.suggest([len(history)], domain, trials, seed)

@@ -1,7 +1,7 @@
 """The search for one model's best settings on one split."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -60,8 +60,8 @@ class Search:
             log.info(self._progress(trials))
         return trials
 
-    def best(self, trials: list[Trial]) -> tuple[dict[str, Any], float]:
-        """The best trial's complete settings, with its epoch count, and its score."""
+    def outcome(self, trials: list[Trial]) -> dict[str, Any]:
+        """The best trial's complete settings, with its epoch count; its score; and every trial."""
         scored = [trial for trial in trials if trial.status == "finished"]
         if not scored:
             raise InputError(
@@ -69,7 +69,13 @@ class Search:
             )
         best = max(scored, key=lambda trial: trial.score or 0)
         epochs = {"epochs": best.epochs} if self.stops_early else {}
-        return self.fixed | best.settings | epochs, best.score or 0
+        return {
+            "settings": self.fixed | best.settings | epochs,
+            "metric": self.tuning.metric,
+            "score": best.score,
+            "budget": self.tuning.trials,
+            "trials": [asdict(trial) for trial in trials],
+        }
 
     def _try(
         self, trial: Trial, earlier: list[Trial], train: csr_array, validation: csr_array

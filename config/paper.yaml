@@ -1,0 +1,26 @@
+# The disentanglement study (Dervishaj et al. 2025): 4 datasets × 6 models × 5 seeds.
+seeds: [41, 53, 61, 67, 71]
+
+datasets:
+  amazon-cd: {source: amazon-cd, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
+  ml-1m: {source: ml-1m, min_rating: 1, genome: true}
+  yelp: {source: yelp, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
+  goodreads-children:
+    {source: goodreads-children, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
+
+models:
+  toppop: {}
+  puresvd: {}
+  multidae: {}
+  multivae: {}
+  betavae: {}
+  macridvae: {}
+
+tuning: {trials: 50, prune: false}
+
+# LIME draws a tenth of the user count, at most 5,000, as in the paper.
+measures:
+  lime_samples: 5000
+  per_dataset:
+    amazon-cd: {lime_samples: 2302}
+    ml-1m: {lime_samples: 604}

@@ -1,0 +1,3 @@
+from recprism.cli import main
+
+main()

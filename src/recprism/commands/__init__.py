@@ -1,0 +1,1 @@
+"""The subcommands of `recprism`: each has `add_arguments` and `run`."""

@@ -1,0 +1,28 @@
+"""Train and validation sets → the best settings and every trial."""
+
+from recprism.data.matrices import Split
+from recprism.files import write_json
+from recprism.models.base import model_class
+from recprism.models.space import space_from_json
+from recprism.study.job import running_job
+from recprism.tuning.journal import journal_path
+from recprism.tuning.search import Search
+from recprism.tuning.settings import TuningSettings
+
+with running_job() as job:
+    settings = job.settings
+    split = Split.read(job.input["split"])
+    search = Search(
+        model_class(settings["model"]),
+        settings["fixed"],
+        space_from_json(settings["space"]),
+        TuningSettings(**settings["tuning"]),
+        settings["seed"],
+        job.device,
+        settings["precision"],
+    )
+    # No rule declares the journals, since Snakemake deletes the outputs of a job that fails.
+    journals = job.output["tuning"].with_name("journals")
+    journal = journal_path(journals, settings, split.train, split.validation)
+    trials = search.run(split.train, split.validation, journal)
+    write_json(job.output["tuning"], search.outcome(trials))
