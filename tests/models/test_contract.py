@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.sparse import random_array
 
+from benchmarks.plain import OBJECTIVES
 from recprism.effectiveness.metrics import evaluate
 from recprism.effectiveness.ranking import top_items
 from recprism.errors import InputError
@@ -134,3 +135,19 @@ def test_ease_refuses_a_large_catalogue_with_the_memory_it_would_need():
     large = random_array((10, 100_000), density=1e-4, rng=0, format="csr", dtype=np.float32)
     with pytest.raises(InputError, match="40 GB for 100,000 items"):
         build("ease").fit(large)
+
+
+@every_model
+def test_it_copes_with_a_tiny_matrix_and_large_settings(name):
+    tiny = TRAIN[:6, :9]
+    model = build(name, latent_dim=20, batch_size=10_000, epochs=2)
+    model.fit(tiny)
+    lists = top_items(model, tiny, 9)
+    assert ((lists >= 0).sum(axis=1) == 9 - tiny.sum(axis=1)).all()
+
+
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_a_batch_may_hold_no_interaction(name):
+    model = build(name, batch_size=1, epochs=1)
+    model.fit(TRAIN[:8])
+    assert np.isfinite(scores(model, slice(0, 8))).all()

@@ -63,7 +63,7 @@ def longest_cutoff(metrics: list[str]) -> int:
 
 
 def evaluate(lists: np.ndarray, held_out: csr_array, metrics: list[str]) -> Effectiveness:
-    """Users without a held-out item are left out of the means; with none at all there is no mean."""
+    """Means over the users who have a held-out item; if nobody has, only coverage."""
     relevant = np.diff(held_out.indptr)
     users = np.flatnonzero(relevant)
     hits = find_hits(lists, held_out)[users]

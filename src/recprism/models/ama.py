@@ -1,4 +1,4 @@
-"""AMA: an autoencoder with one attention head for each facet of a user's taste (Mai et al. 2020)."""
+"""AMA: an autoencoder with an attention head for each facet of a user's taste."""
 
 from __future__ import annotations
 

@@ -133,7 +133,7 @@ def check_study(config: Any, source: Path) -> Study:
             study = Study.model_validate({"name": re.sub(r"[^\w.+-]", "_", source.stem)} | config)
         except ValidationError as error:
             raise InputError(describe(error, Study)) from None
-        _check_dataset_names(study)
+        _check_names(study)
         _ = study.recipes
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
@@ -148,7 +148,10 @@ def load_study(path: Path) -> Study:
     return check_study(config, Path(path))
 
 
-def _check_dataset_names(study: Study) -> None:
+def _check_names(study: Study) -> None:
+    for key, names in {"datasets": study.datasets, "models": study.models}.items():
+        if len({name.lower() for name in names}) < len(names):
+            raise InputError(f"{key}: two names differ only in case, and could share a folder.")
     blocks: dict[str, Any] = {f"models.{name}": entry for name, entry in study.models.items()}
     for key, block in (blocks | {"measures": study.measures}).items():
         for name in block.per_dataset.keys() - study.datasets.keys():

@@ -22,4 +22,4 @@ class TuningSettings(Settings):
     prune: bool = True
     """Stop trials that lag behind earlier ones; false is the paper's exhaustive search."""
     table: Path | None = None
-    """A table of settings by dataset, model and seed, used in place of tuning where it has a row."""
+    """Settings by dataset, model and seed, used in place of tuning where there is a row."""

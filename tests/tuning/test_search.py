@@ -1,0 +1,135 @@
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.utils import extmath
+
+from recprism.errors import InputError
+from recprism.models import decomposition
+from recprism.models.space import Choice, Range
+from recprism.study.model_entries import ModelEntry, make_recipe
+from recprism.tuning import search as search_module
+from recprism.tuning.proposals import is_random, propose
+from recprism.tuning.search import Search
+from recprism.tuning.settings import TuningSettings
+from tests.models.examples import clustered
+
+TRAIN, VALIDATION = clustered()
+SMALL_VAE = {"hidden_layers": 0, "batch_size": 32, "learning_rate": {"low": 0.001, "high": 0.05}}
+
+
+def search_for(name, given=None, **tuning):
+    recipe = make_recipe(name, ModelEntry(**given or {}), "", {})
+    settings = TuningSettings(**{"max_epochs": 20, "metric": "ndcg@10"} | tuning)
+    return Search(recipe.model, recipe.fixed, recipe.space, settings, seed=3, precision="float32")
+
+
+def timeless(trials):
+    return [replace(trial, seconds=0) for trial in trials]
+
+
+def minimise(space, loss, budget, seed):
+    trials = []
+    while len(trials) < budget and (trial := propose(space, trials, seed)):
+        trial.score = -loss(**trial.settings)
+        trials.append(trial)
+    return trials
+
+
+@pytest.mark.parametrize(("budget", "random"), [(4, 3), (10, 5), (15, 7), (50, 18), (500, 20)])
+def test_random_trials_scale_with_the_budget(budget, random):
+    assert sum(map(is_random, range(budget))) == random
+
+
+def test_tpe_takes_over_and_lands_nearer_than_chance():
+    distances = {"random": [], "tpe": []}
+    for seed in range(8):
+        space = {"x": Range(1e-4, 1e4, log=True)}
+        for trial in minimise(space, lambda x: abs(math.log(x / 100)), 20, seed)[5:]:
+            distances[trial.proposed_by].append(-trial.score)
+    assert len(distances["tpe"]) == 2 * len(distances["random"])
+    assert np.median(distances["tpe"]) < 0.6 * np.median(distances["random"])
+
+
+def test_a_finite_space_is_tried_once_and_whole():
+    space = {"rank": Range(2, 6, step=1), "kind": Choice(("a", "b"))}
+    tried = [
+        (t.settings["rank"], t.settings["kind"]) for t in minimise(space, lambda **_: 1, 50, 0)
+    ]
+    assert sorted(tried) == [(rank, kind) for rank in range(2, 7) for kind in "ab"]
+
+
+def test_proposals_stay_on_their_steps():
+    space = {"keep": Range(0.05, 1, step=0.05), "rate": Range(0.001, 1, log=True)}
+    for trial in minimise(space, lambda keep, rate: -keep, 25, 0):
+        assert trial.settings["keep"] in [step / 20 for step in range(1, 21)]
+        assert 0.001 <= trial.settings["rate"] <= 1
+
+
+def test_a_continued_search_equals_an_uninterrupted_one(tmp_path, monkeypatch):
+    whole = search_for("multivae", SMALL_VAE, trials=7).run(TRAIN, VALIDATION)
+    journal = tmp_path / "journal.json"
+    search_for("multivae", SMALL_VAE, trials=4).run(TRAIN, VALIDATION, journal)
+    run_trial, calls = search_module.run_trial, []
+    monkeypatch.setattr(
+        search_module, "run_trial", lambda *a, **k: calls.append(run_trial(*a, **k))
+    )
+    continued = search_for("multivae", SMALL_VAE, trials=7).run(TRAIN, VALIDATION, journal)
+    assert timeless(continued) == timeless(whole)
+    shorter = search_for("multivae", SMALL_VAE, trials=2).run(TRAIN, VALIDATION, journal)
+    assert timeless(shorter) == timeless(whole[:2])
+    assert len(calls) == 3
+    assert len(json.loads(journal.read_text())["trials"]) == 7
+
+
+def test_an_altered_journal_is_refused(tmp_path):
+    journal = tmp_path / "journal.json"
+    search_for("puresvd", trials=2).run(TRAIN, VALIDATION, journal)
+    journal.write_text(journal.read_text().replace('"score": 0.', '"score": 9.'))
+    with pytest.raises(InputError, match="damaged"):
+        search_for("puresvd", trials=2).run(TRAIN, VALIDATION, journal)
+
+
+def test_a_trial_ends_at_the_third_check_without_gain():
+    given = SMALL_VAE | {"learning_rate": 0.05, "latent_dim": 4, "l2": 0.001, "beta": 0.1}
+    search = search_for("multivae", given, max_epochs=500)
+    [trial] = search.run(TRAIN, VALIDATION)
+    epochs, scores = zip(*trial.curve, strict=True)
+    assert list(epochs) == list(range(5, trial.epochs + 20, 5))
+    assert trial.score == max(scores)
+    assert search.outcome([trial])["settings"]["epochs"] == trial.epochs
+
+
+def test_fixed_epochs_are_binding():
+    search = search_for("multivae", SMALL_VAE | {"epochs": 33}, trials=3, prune=False)
+    trials = search.run(TRAIN, VALIDATION)
+    assert all(trial.curve[-1] == [33, trial.score] for trial in trials)
+    assert search.outcome(trials)["settings"]["epochs"] == 33
+
+
+def test_a_diverged_trial_fails_alone():
+    given = SMALL_VAE | {"learning_rate": [1e6, 0.01], "latent_dim": 4, "l2": 0, "beta": 0.1}
+    search = search_for("multivae", given)
+    trials = search.run(TRAIN, VALIDATION)
+    statuses = {trial.settings["learning_rate"]: trial.status for trial in trials}
+    assert statuses == {1e6: "diverged", 0.01: "finished"}
+    assert search.outcome(trials)["settings"]["learning_rate"] == 0.01
+    with pytest.raises(InputError, match="diverged"):
+        search.outcome([trial for trial in trials if trial.score is None])
+
+
+def test_one_svd_serves_every_rank(monkeypatch):
+    decompose, calls = extmath.randomized_svd, []
+    monkeypatch.setattr(decomposition, "_recent", {})
+    monkeypatch.setattr(
+        extmath, "randomized_svd", lambda *a, **k: calls.append(a[1]) or decompose(*a, **k)
+    )
+    assert len(search_for("puresvd").run(TRAIN, VALIDATION)) == 19
+    assert calls == [20]
+
+
+def test_tuning_without_a_validation_set_is_refused():
+    with pytest.raises(InputError, match="needs validation"):
+        search_for("puresvd").run(TRAIN, VALIDATION[:, :0])
