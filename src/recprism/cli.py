@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from recprism.errors import InputError
 
-COMMANDS = ("check", "audit", "recommend")
+COMMANDS = ("init", "check", "run", "status", "audit", "recommend")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -16,7 +16,8 @@ def main(arguments: list[str] | None = None) -> None:
     subparsers = parser.add_subparsers(dest="command", required=True)
     modules = {name: import_module(f"recprism.commands.{name}") for name in COMMANDS}
     for name, module in modules.items():
-        module.add_arguments(subparsers.add_parser(name, help=module.__doc__))
+        options = getattr(module, "PARSER", {})
+        module.add_arguments(subparsers.add_parser(name, help=module.__doc__, **options))
     args = parser.parse_args(arguments)
     try:
         modules[args.command].run(args)

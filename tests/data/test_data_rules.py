@@ -1,9 +1,9 @@
 import json
-import re
 import subprocess
 import sys
 
 from recprism.study.bundle import BUNDLE
+from recprism.study.launch import announced_jobs
 
 
 def snakemake(folder, dataset, *options):
@@ -14,7 +14,7 @@ def snakemake(folder, dataset, *options):
     command += ["-s", BUNDLE / "Snakefile", "--cores", "1", "--configfile", "s.yaml", *options]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    return set(re.findall(r"^(?:local)?rule (\w+):", run.stdout + run.stderr, re.MULTILINE))
+    return {title.split()[0] for title in announced_jobs(run.stdout + run.stderr)}
 
 
 def test_a_download_stays_and_tags_rerun_no_split(mirror, tmp_path):

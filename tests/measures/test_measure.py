@@ -141,8 +141,10 @@ def test_the_workflow_script_writes_the_measures_with_light_imports(tangled, tmp
     write_json(inputs["factor_notes"], {"reason": None if count else "there are no tags"})
     settings = {"measures": NO_NULLS, "seed": 3, "names": sorted(MEASURES)}
     files = {"input": inputs, "output": {"measures": tmp_path / "out.json"}}
-    arguments = [json.dumps(settings), json.dumps(files, default=str), tmp_path / "job.log", "1"]
-    command = [sys.executable, "-X", "importtime", SCRIPT, *arguments, "cpu"]
+    order = {"tracked": settings, "untracked": {}, "named": files, "inputs": [], "outputs": []}
+    order |= {"log": tmp_path / "job.log", "folder": tmp_path, "device": "cpu"}
+    (tmp_path / "order.json").write_text(json.dumps(order, default=str))
+    command = [sys.executable, "-X", "importtime", SCRIPT, tmp_path / "order.json", "1"]
     report = subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
     imported = {line.split("|")[-1].strip() for line in report.splitlines()}

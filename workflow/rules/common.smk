@@ -1,35 +1,45 @@
 """The checked study, and what all rules share."""
 
-import json
 import os
 import re
 import sys
+from contextlib import contextmanager
 from pathlib import Path
-
-from snakemake.settings.types import DeploymentMethod
 
 from recprism.errors import InputError
 from recprism.study.config import check_study
+from recprism.study.config_file import read_config
 from recprism.study.fingerprints import code_digest, file_checksum
+from recprism.study.folder import study_folder
 
-try:
+
+@contextmanager
+def plain_errors():
+    try:
+        yield
+    except InputError as error:
+        # Snakemake would add a traceback to any exception, an exit included.
+        print(f"Error in {error}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+# Runs to leave out of the summaries; `recprism status --tables` sets this.
+UNFINISHED = set(map(tuple, config.pop("unfinished", [])))
+
+with plain_errors():
+    for path in workflow.configfiles:
+        read_config(Path(path))
     study = check_study(config, Path(workflow.configfiles[-1]))
-except InputError as error:
-    # Snakemake would add a traceback to any exception, an exit included.
-    print(f"Error in {error}", file=sys.stderr, flush=True)
-    os._exit(2)
 
-RESULTS = f"results/{study.name}"
+RESULTS = study_folder(study.name)
+DATA = f"{RESULTS}/data/{{dataset}}"
+RUN = f"{RESULTS}/runs/{{dataset}}/{{model}}/{{seed}}"
+RUN_LOG = "{dataset}/{model}/{seed}.log"
 SCRIPTS = BUNDLE / "workflow/scripts"
 ENVIRONMENT = str(BUNDLE / "envs/recprism.yaml")
-IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-PYTHON = "python" if IN_CONDA else sys.executable
 
-# A shell job, unlike a script job, is not rerun by a reinstall; `tracked` follows its code.
-JOB = (
-    "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py {params.settings:q} {params.files:q} {log:q} "
-    "{threads} {study.device}"
-)
+# Runs the script of the rule's name; frame.smk gives each such rule its command.
+JOB = "NUMBA_NUM_THREADS={threads} {params.command} {threads}"
 
 
 wildcard_constraints:
@@ -38,22 +48,11 @@ wildcard_constraints:
     seed=r"\d+",
 
 
-def tracked(script, *modules, **settings):
-    """All that a job's result depends on besides its inputs, in a form that Snakemake compares."""
+def tracked(script, *modules, untracked=None, **settings):
+    """A job's settings. A change in these or in its code reruns it; one in `untracked` does not."""
     code = code_digest(SCRIPTS / f"{script}.py", *modules)
-    return json.dumps({"code": code, **settings}, sort_keys=True)
+    return {"tracked": {"code": code, **settings}, "untracked": untracked or {}}
 
 
-def named_files(wildcards, input, output):
-    """The files that a script asks for by name. Lists only order the jobs."""
-    sides = {"input": input, "output": output}
-    return json.dumps(
-        {
-            side: {name: path for name, path in files.items() if isinstance(path, str)}
-            for side, files in sides.items()
-        }
-    )
-
-
-def checksum(path):
-    return file_checksum(Path(path), memory=Path(".snakemake/checksums"))
+named_files = None
+checksum = file_checksum

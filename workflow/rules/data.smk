@@ -1,61 +1,5 @@
 # From raw files to each seed's split and factors.
 
-from dataclasses import asdict
-from hashlib import sha256
-
-from recprism.data.plan import Plan
-from recprism.factors.spelling import read_tag_list
-
-DATA = f"{RESULTS}/data/{{dataset}}"
-GENERATED = Path(RESULTS) / "generated"
-PLANS = {name: Plan(settings, GENERATED) for name, settings in study.datasets.items()}
-DOWNLOADS = {path: origin for plan in PLANS.values() for path, origin in plan.downloads.items()}
-# No rule makes a download that is there, so nothing can delete it or fetch it again.
-TO_FETCH = [path for path in DOWNLOADS if not Path(path).exists()]
-
-
-def is_own(file):
-    return file.path not in DOWNLOADS and not Path(file.path).is_relative_to(GENERATED)
-
-
-def made_inputs(files):
-    """A user's own file is no input: it counts by its checksum and not by its date."""
-    return [file.path for file in files if not is_own(file)]
-
-
-def file_checksums(files):
-    return [checksum(file.path) for file in files if is_own(file)]
-
-
-def load_settings(wildcards):
-    plan = PLANS[wildcards.dataset]
-    file = plan.interactions
-    return tracked("load", file=asdict(file), needs=plan.needs, checksums=file_checksums([file]))
-
-
-def tag_settings(wildcards):
-    plan = PLANS[wildcards.dataset]
-    listed = read_tag_list(plan.tag_list).model_dump_json()
-    return tracked(
-        "tags",
-        **{kind: list(map(asdict, getattr(plan, kind))) for kind in ("tags", "titles", "genome")},
-        tag_list=plan.tag_list,
-        drop_tags=plan.drop_tags,
-        checksums=[*file_checksums(plan.item_files), sha256(listed.encode()).hexdigest()],
-    )
-
-
-def factor_settings(wildcards):
-    plan = PLANS[wildcards.dataset]
-    own = plan.user_factors
-    return tracked(
-        "factors",
-        factors=plan.factors,
-        seed=int(wildcards.seed),
-        own=own and asdict(own),
-        checksum=own and checksum(own.path),
-    )
-
 
 rule download:
     output:
@@ -68,8 +12,7 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: json.dumps(asdict(DOWNLOADS[wildcards.download])),
-        files=named_files,
+        settings=lambda wildcards: tracked("download", **asdict(DOWNLOADS[wildcards.download])),
     shell:
         JOB
 
@@ -85,7 +28,6 @@ rule generate:
         ENVIRONMENT
     params:
         settings=lambda wildcards: tracked("generate", demo=wildcards.demo),
-        files=named_files,
     shell:
         JOB
 
@@ -101,9 +43,10 @@ rule load:
     conda:
         ENVIRONMENT
     threads: 2
+    resources:
+        **ESTIMATES,
     params:
         settings=load_settings,
-        files=named_files,
     shell:
         JOB
 
@@ -119,9 +62,10 @@ rule filter:
         f"{RESULTS}/logs/filter/{{dataset}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **ESTIMATES,
     params:
         settings=lambda wildcards: tracked("filter", filtering=PLANS[wildcards.dataset].filtering),
-        files=named_files,
     shell:
         JOB
 
@@ -135,11 +79,12 @@ rule split:
         f"{RESULTS}/logs/split/{{dataset}}/{{seed}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **ESTIMATES,
     params:
         settings=lambda wildcards: tracked(
             "split", method=study.datasets[wildcards.dataset].split, seed=int(wildcards.seed)
         ),
-        files=named_files,
     shell:
         JOB
 
@@ -158,9 +103,10 @@ rule tags:
     conda:
         ENVIRONMENT
     threads: 2
+    resources:
+        **ESTIMATES,
     params:
         settings=tag_settings,
-        files=named_files,
     shell:
         JOB
 
@@ -177,8 +123,9 @@ rule factors:
         f"{RESULTS}/logs/factors/{{dataset}}/{{seed}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **ESTIMATES,
     params:
         settings=factor_settings,
-        files=named_files,
     shell:
         JOB

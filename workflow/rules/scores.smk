@@ -1,7 +1,5 @@
 # From a fitted model to its scores. Nothing here retrains it.
 
-from recprism.models.ama import AMA
-
 
 rule effectiveness:
     input:
@@ -16,9 +14,12 @@ rule effectiveness:
     conda:
         ENVIRONMENT
     threads: study.threads
+    resources:
+        **ESTIMATES,
     params:
-        settings=lambda wildcards: tracked("effectiveness", metrics=sorted(study.ranking_metrics)),
-        files=named_files,
+        settings=lambda wildcards: scoring_settings(
+            "effectiveness", wildcards, metrics=sorted(study.ranking_metrics)
+        ),
     shell:
         JOB
 
@@ -35,6 +36,8 @@ rule measures:
     conda:
         ENVIRONMENT
     threads: study.threads
+    resources:
+        **ESTIMATES,
     params:
         settings=lambda wildcards: tracked(
             "measures",
@@ -42,7 +45,6 @@ rule measures:
             names=sorted(study.representation_measures),
             seed=int(wildcards.seed),
         ),
-        files=named_files,
     shell:
         JOB
 
@@ -59,27 +61,16 @@ rule facets:
         f"{RESULTS}/logs/facets/{RUN_LOG}",
     conda:
         ENVIRONMENT
+    resources:
+        **ESTIMATES,
     params:
-        settings=lambda wildcards: tracked("facets"),
-        files=named_files,
+        settings=lambda wildcards: scoring_settings("facets", wildcards),
     shell:
         JOB
-
-
-def run_results(dataset, model, seed):
-    """The files that a run hands to the summaries."""
-    recipe = study.recipes[dataset, model, seed]
-    wanted = {
-        "model.json": True,
-        "tuning.json": recipe.needs_search,
-        "effectiveness.json": study.ranking_metrics,
-        "measures.json": study.representation_measures and recipe.model.has_codes,
-        "facets.json": issubclass(recipe.model, AMA) and seed == min(study.seeds),
-    }
-    folder = RUN.format(dataset=dataset, model=model, seed=seed)
-    return [f"{folder}/{name}" for name, is_wanted in wanted.items() if is_wanted]
 
 
 rule runs:
     input:
         [run_results(*run) for run in study.recipes],
+    message:
+        "runs"

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -20,6 +19,7 @@ from recprism.errors import InputError, suggestion
 from recprism.measures.names import NAMES as MEASURE_NAMES
 from recprism.measures.settings import MeasureSettings
 from recprism.settings import Settings
+from recprism.study.config_file import read_config
 from recprism.study.messages import describe
 from recprism.study.model_entries import ModelEntry, Recipe, make_recipe
 from recprism.tuning.settings import TuningSettings
@@ -141,11 +141,7 @@ def check_study(config: Any, source: Path) -> Study:
 
 
 def load_study(path: Path) -> Study:
-    try:
-        config = yaml.safe_load(Path(path).read_bytes())
-    except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"Cannot read {path}: {error}") from None
-    return check_study(config, Path(path))
+    return check_study(read_config(Path(path)), Path(path))
 
 
 def _check_names(study: Study) -> None:

@@ -2,6 +2,8 @@
 
 import ast
 import hashlib
+import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.machinery import PathFinder
@@ -12,22 +14,25 @@ from recprism.files import digest, write_text
 
 # Plumbing that cannot change a number.
 _UNTRACKED = {"recprism", "recprism.errors", "recprism.files", "recprism.study.job"}
+_REMEMBERED = Path(".snakemake/checksums")
+_QUICK_TO_HASH = 2**20
 
 
-def file_checksum(path: Path, memory: Path) -> str:
-    """A file's SHA-256, remembered in the folder `memory` until the file is written again."""
+def file_checksum(path: Path) -> str:
+    """A file's SHA-256. That of a large file is remembered until the file is written again."""
     status = path.stat()
+    if status.st_size < _QUICK_TO_HASH:
+        return _sha256(path)
     identity = [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    remembered = memory / digest(identity)
+    remembered = _REMEMBERED / digest(identity)
     if not remembered.exists():
-        with path.open("rb") as file:
-            write_text(remembered, hashlib.file_digest(file, "sha256").hexdigest())
+        write_text(remembered, _sha256(path))
     return remembered.read_text()
 
 
 @cache
 def code_digest(script: Path, *modules: str) -> str:
-    """A hash of a script, some modules, and all they import from RecPrism or their own package.
+    """A hash of a script, some modules, and all they import but third-party libraries.
 
     Comments, docstrings, layout and the place of installation do not count.
     """
@@ -37,13 +42,27 @@ def code_digest(script: Path, *modules: str) -> str:
     pending = [*imported, *modules]
     while pending:
         name = pending.pop()
-        if name in found or name in _UNTRACKED or name.partition(".")[0] not in packages:
+        top = name.partition(".")[0]
+        if name in found or name in _UNTRACKED or not (top in packages or _is_local(top)):
             continue
         if source := _source(name):
             package = name if source.stem == "__init__" else name.rpartition(".")[0]
             found[name], imported = _parse(source, package)
             pending += imported
     return digest(found)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _is_local(package: str) -> bool:
+    """Whether this is the user's own code, such as a helper module beside a plug-in model."""
+    spec = None if package in sys.stdlib_module_names else find_spec(package)
+    places = [spec.origin or "", *(spec.submodule_search_locations or [])] if spec else []
+    return bool(places) and not any(re.search("(site|dist)-packages", path) for path in places)
 
 
 @cache

@@ -1,6 +1,5 @@
 """The frame around each workflow script: its files, its log, its record and its errors."""
 
-import json
 import logging
 import resource
 import sys
@@ -13,12 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from recprism.errors import InputError
-from recprism.files import write_json
+from recprism.files import read_json, write_json
+from recprism.study.records import FORMAT_VERSION, checksums, record_path
+
+STARTED, FINISHED, FAILED = "job started", "job finished", "job failed:"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Job:
-    """A rule's named files, and the settings whose change reruns it."""
+    """A rule's named files and its settings."""
 
     input: dict[str, Path]
     output: dict[str, Path]
@@ -29,36 +33,46 @@ class Job:
 
 @contextmanager
 def running_job() -> Iterator[Job]:
-    """Give the job that the command line describes; on failure, print the cause and exit."""
-    settings, files, log, threads, device = sys.argv[1:]
-    named = {
-        side: {name: Path(path) for name, path in paths.items()}
-        for side, paths in json.loads(files).items()
-    }
-    job = Job(named["input"], named["output"], json.loads(settings), int(threads), device)
-    started = time.perf_counter()
+    """Give the job that the command line describes; on failure, print the cause and exit.
+
+    The arguments are the file in which the workflow wrote the job's order, and its threads.
+    """
+    order, threads = read_json(Path(sys.argv[1])), int(sys.argv[2])
+    folder, started = Path(order["folder"]), time.perf_counter()
+    inputs, outputs = (
+        {name: Path(path) for name, path in order["named"][side].items()}
+        for side in ("input", "output")
+    )
     try:
-        logging.basicConfig(filename=log, format="%(asctime)s %(message)s", encoding="utf-8")
-        logging.getLogger("recprism").setLevel(logging.INFO)
-        logging.captureWarnings(True)
-        yield job
-        _record(job, Path(log).with_suffix(".json"), time.perf_counter() - started)
+        _start_log(order["log"])
+        record = {"settings": order["tracked"], "inputs": checksums(folder, order["inputs"])}
+        yield Job(inputs, outputs, order["tracked"] | order["untracked"], threads, order["device"])
+        record |= {
+            "outputs": checksums(folder, order["outputs"]),
+            "format": FORMAT_VERSION,
+            "rule": Path(sys.argv[0]).stem,
+            "seconds": round(time.perf_counter() - started, 2),
+            "peak_memory_mb": _peak_memory_mb(),
+        }
+        write_json(record_path(order["log"]), record)
+        log.info(FINISHED)
     except Exception as error:
         expected = isinstance(error, InputError | OSError)
-        cause = f"Error: {error}" if expected else traceback.format_exc()
-        logging.error(cause)
-        sys.exit(cause)
+        cause = str(error) if expected else f"{error!r}\n{traceback.format_exc()}"
+        log.error("%s %s", FAILED, cause)
+        sys.exit(f"\nError in {order['title']}: {cause}\n")
 
 
-def _record(job: Job, path: Path, seconds: float) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    write_json(
-        path,
-        {
-            "rule": Path(sys.argv[0]).stem,
-            "outputs": [str(output) for output in job.output.values()],
-            "settings": job.settings,
-            "seconds": round(seconds, 2),
-            "peak_memory_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
-        },
+def _start_log(path: str) -> None:
+    logging.basicConfig(
+        filename=path, filemode="w", format="%(asctime)s %(message)s", encoding="utf-8"
     )
+    logging.getLogger("recprism").setLevel(logging.INFO)
+    logging.captureWarnings(True)
+    logging.raiseExceptions = False  # on a full disk, its tracebacks would bury the cause
+    log.info(STARTED)
+
+
+def _peak_memory_mb() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))

@@ -1,0 +1,26 @@
+# Memory, run time, threads and GPUs are estimated for each job: see docs/cluster.md.
+executor: slurm
+jobs: 100
+cores: 16  # the most that one job, or one group of jobs, may ask for
+local-cores: 1
+retries: 2  # each with twice the memory and time
+keep-going: true
+latency-wait: 60
+show-failed-logs: true
+
+# For the summaries, which have no estimate of their own.
+default-resources:
+  mem_mb: 4000 * attempt
+  runtime: 30 * attempt
+  # slurm_partition: your-partition
+  # slurm_account: your-account
+
+# Short jobs share a submission. Downloads run on the login node.
+groups:
+  load: read
+  filter: read
+  split: prepare
+  tags: prepare
+  factors: prepare
+  fit: train
+  effectiveness: train

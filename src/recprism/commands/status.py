@@ -1,0 +1,53 @@
+"""Show which runs of a study are finished, under way, waiting or failed."""
+
+import json
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from recprism.errors import InputError
+from recprism.study.bundle import BUNDLE
+from recprism.study.launch import SNAKEMAKE, announced_jobs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    demo = BUNDLE / "config/config.yaml"
+    parser.add_argument("config", type=Path, nargs="?", default=demo, help="default: the demo's")
+    parser.add_argument(
+        "--tables", action="store_true", help="also summarise the runs that are finished"
+    )
+
+
+def run(args: Namespace) -> None:
+    from recprism.study.config import load_study
+    from recprism.study.folder import is_claimed, study_folder
+    from recprism.study.progress import run_progress
+
+    study = load_study(args.config)
+    snakemake = [*SNAKEMAKE, "--configfile", str(args.config), "--cores=all"]
+    folder, pending = Path(study_folder(study.name)), _pending_jobs(snakemake)
+    is_running = is_claimed(folder)
+    runs = {run: run_progress(folder, run, pending, is_running) for run in study.recipes}
+
+    rows = [("dataset", "model", "seed", "state", "")]
+    rows += [(*run[:2], str(run[2]), now.state, now.detail) for run, now in runs.items()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    counts = Counter(now.state for now in runs.values())
+    print(f"\n{folder}:", ", ".join(f"{n} {state}" for state, n in counts.items()), flush=True)
+
+    if args.tables:
+        unfinished = [run for run, now in runs.items() if now.state != "finished"]
+        if len(unfinished) == len(runs):
+            raise InputError("No run is finished, so there is nothing to summarise.")
+        sys.exit(subprocess.call([*snakemake, "--config", f"unfinished={json.dumps(unfinished)}"]))
+
+
+def _pending_jobs(snakemake: list[str]) -> set[str]:
+    plan = subprocess.run([*snakemake, "--dry-run", "runs"], capture_output=True, text=True)
+    if plan.returncode:
+        raise InputError(f"The study cannot be planned.\n{plan.stdout}{plan.stderr}")
+    return announced_jobs(plan.stdout + plan.stderr)

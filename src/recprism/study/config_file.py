@@ -1,0 +1,31 @@
+"""Reading a study's YAML file, which is refused where YAML would silently drop a part of it."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from recprism.errors import InputError
+
+
+def read_config(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), _UniqueKeys)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise InputError(f"{path}: this is not UTF-8 text.") from None
+
+
+class _UniqueKeys(yaml.SafeLoader):
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        keys = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value != "<<" and key.value in keys[:position]:
+                problem = f"the key {key.value!r} is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+        return node
