@@ -62,7 +62,15 @@ models:
       digital-music: {covariance_weight: 0.001}
       video-games: {covariance_weight: 0.01}
   ama:
-    <<: &ama {model: ama, latent_dim: 40, alpha: 1, l2: 0.00001, keep_probability: 0.7}
+    <<: &ama
+      model: ama
+      latent_dim: 40
+      alpha: 1
+      l2: 0.00001
+      keep_probability: 0.7
+      epochs: 300
+      learning_rate: 0.00005  # the rate and the batch are those of the authors' code
+      batch_size: 32
     facets: 3
     per_dataset:
       digital-music:

@@ -32,7 +32,7 @@ def test_metrics_equal_trec_eval_at_any_batch_size(batch, monkeypatch):
     result = evaluate(top_items(model, TRAIN, 10), HELD_OUT, list(TREC_NAMES))
 
     scores = np.where(TRAIN.toarray(), -np.inf, model.decode(model.encode(TRAIN, None)))
-    best = np.argsort(-scores, axis=1, kind="stable")[:, :10]
+    best = np.argsort(scores, axis=1, kind="stable")[:, :-11:-1]
     run = {str(u): {str(i): -float(r) for r, i in enumerate(row)} for u, row in enumerate(best)}
     relevant = {
         str(user): {str(item): 1 for item in np.flatnonzero(row)}

@@ -22,7 +22,7 @@ def test_the_best_items_are_those_of_a_full_stable_sort(n_items, k, decimals, se
     seen = generator.random(scores.shape) < seen_share
     found, _ = best_unseen(scores.copy(), csr_array(seen), slice(0, 9), k)
     for row, row_scores, row_seen in zip(found, scores, seen, strict=True):
-        expected = [i for i in np.argsort(-row_scores, kind="stable") if not row_seen[i]][:k]
+        expected = [i for i in np.argsort(row_scores, kind="stable")[::-1] if not row_seen[i]][:k]
         assert row.tolist() == expected + [NO_ITEM] * (k - len(expected))
 
 

@@ -133,3 +133,14 @@ def test_one_svd_serves_every_rank(monkeypatch):
 def test_tuning_without_a_validation_set_is_refused():
     with pytest.raises(InputError, match="needs validation"):
         search_for("puresvd").run(TRAIN, VALIDATION[:, :0])
+
+
+def test_pruning_saves_epochs_and_can_be_turned_off():
+    given = SMALL_VAE | {"learning_rate": [0.03, 0.02, 0.01, 1e-4, 2e-4, 3e-4]}
+    given |= {"latent_dim": 4, "l2": 0.001, "beta": 0.1, "epochs": 40}
+    pruned, whole = (
+        search_for("multivae", given, prune=prune).run(TRAIN, VALIDATION) for prune in (True, False)
+    )
+    assert {trial.status for trial in whole} == {"finished"}
+    assert sum(len(trial.curve) for trial in pruned) < sum(len(trial.curve) for trial in whole)
+    assert max(trial.score for trial in pruned) == max(trial.score for trial in whole)

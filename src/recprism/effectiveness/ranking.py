@@ -56,7 +56,7 @@ def best_unseen(
 
 
 def _largest(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's k largest values and their columns; NaN first, ties by the earlier column.
+    """Each row's k largest values and their columns; NaN first, ties by the later column.
 
     The k-th largest of the maxima of 4k groups is a floor that little more than k scores reach,
     so only those are sorted.
@@ -75,7 +75,9 @@ def _largest(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     rows = np.repeat(np.arange(n_rows, dtype=np.uint64), np.diff(starts))
     bits = values.view(np.int32)
     falling = (bits ^ (~(bits >> 31) & 0x7FFFFFFF)).view(np.uint32).astype(np.uint64)
-    keys = rows << 56 | falling << 24 | candidates.view(np.uint64) - rows * n_items
+    from_last = (rows + 1) * n_items - 1 - candidates.view(np.uint64)
+    keys = rows << 56 | falling << 24 | from_last
     keys.sort()
-    items = (keys[starts[:-1, None] + np.arange(k)] & (_MOST_ITEMS - 1)).view(np.int64)
+    best = keys[starts[:-1, None] + np.arange(k)]
+    items = n_items - 1 - (best & (_MOST_ITEMS - 1)).view(np.int64)
     return np.take_along_axis(scores, items, axis=1), items

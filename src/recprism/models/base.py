@@ -82,6 +82,10 @@ class IterativeModel(Model):
     def run_epoch(self) -> None:
         """Pass over the training data once."""
 
+    def epoch_cost(self) -> float:
+        """In any unit, after `start`. Tuning compares trials at equal cost, not equal epochs."""
+        return 1
+
     def fit(self, interactions: csr_array) -> None:
         self.start(interactions)
         for _ in range(self.settings.epochs):

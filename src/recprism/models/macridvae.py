@@ -52,6 +52,9 @@ class MacridVAE(GradientModel):
             "prototypes": self.glorot(self.settings.latent_dim, width),
         }
 
+    def epoch_cost(self) -> float:
+        return (self.settings.latent_dim + 1) * self.settings.concept_dim
+
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
         rows = self.rows.take(batch)
         items, log_concepts = self._catalogue(training=True)

@@ -11,6 +11,10 @@ from recprism.training.trainer import GradientModel
 class Autoencoder(GradientModel):
     """Keeps `input`, `output` (both items × width) and named stacks of layers between them."""
 
+    def epoch_cost(self) -> float:
+        # The likelihood and the sparse input cost about as much as 200 weights per item.
+        return self.count_parameters() + 200 * self.rows.n_items
+
     def outer_weights(self, n_items: int, first: int, last: int) -> dict[str, torch.Tensor]:
         return {
             "input": self.glorot(n_items, first),

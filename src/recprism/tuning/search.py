@@ -89,9 +89,7 @@ class Search:
             validation,
             self.tuning,
             stops_early=self.stops_early,
-            is_hopeless=lambda _: (
-                self.tuning.prune and is_hopeless(trial, earlier, settings["epochs"])
-            ),
+            is_hopeless=lambda running: self.tuning.prune and is_hopeless(running, earlier),
         )
 
     def _progress(self, trials: list[Trial]) -> str:

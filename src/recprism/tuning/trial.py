@@ -25,6 +25,8 @@ class Trial:
     """The epoch of that score."""
     curve: list[list[float]] = field(default_factory=list)
     """[epoch, score] at each validation."""
+    epoch_cost: float = 1
+    """The model's own estimate, comparable between the trials of one search."""
     seconds: float = 0
     """Of processor time."""
 
@@ -49,6 +51,7 @@ def run_trial(
     try:
         if isinstance(model, IterativeModel):
             model.start(train)
+            trial.epoch_cost = model.epoch_cost()
             last = model.settings.epochs
             for epoch in range(1, last + 1):
                 model.run_epoch()
