@@ -1,4 +1,4 @@
-"""RecPrism: from raw ratings to a study's tables, figures and report."""
+# RecPrism: from raw ratings to a study's tables, figures and report.
 
 from snakemake.utils import min_version
 
@@ -19,7 +19,5 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/scores.smk"
 include: "workflow/rules/provenance.smk"
-
-
 # Last, since it completes the rules above.
 include: "workflow/rules/frame.smk"

@@ -1,4 +1,32 @@
+# The jobs' environment under `--sdm conda`, at the versions of requirements.lock.
+# RecPrism itself is taken from the installation that started the workflow.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.11
+  - pip
+  - pip:
+      - duckdb==2.0.1
+      - filelock==4.7.0
+      - hyperopt==0.3.0
+      - implicit==0.7.3
+      - jinja2==3.1.6
+      - joblib==1.6.0
+      - lightgbm==4.7.0
+      - lime==0.2.0.1
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pingouin==0.7.0
+      - pooch==1.9.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pyyaml==6.0.5
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - shap==0.51.0
+      - threadpoolctl==3.8.0
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - xopen==2.1.0

@@ -1,6 +1,5 @@
-"""A model that trains at once, and that a test can hold up or break by creating a file."""
+"""A model that trains at once, counts its fits in `fits`, and fails while `break` exists."""
 
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -24,8 +23,6 @@ class Neighbours(Model):
             raise RuntimeError("broken on purpose")
         with Path("fits").open("a") as fits:
             fits.write(".")
-        while Path(f"hold-{len(Path('fits').read_text())}").exists():
-            time.sleep(0.05)
         popularity = (1 + interactions.sum(axis=0)) ** self.settings.damping
         items = np.linalg.svd(interactions.toarray() / popularity)[2][:3].T
         self.weights = {"items": SCALE * items}

@@ -1,4 +1,4 @@
-"""The checked study, and what all rules share."""
+# The checked study, and what all rules share.
 
 import os
 import re

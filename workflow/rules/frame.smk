@@ -1,8 +1,7 @@
-"""What every JOB gets: a command, a title, and a rerun when its record no longer holds.
-
-Snakemake's own memory of settings lies in .snakemake and is lost when results are copied, and it
-trusts old files below a job that failed. The records have neither gap.
-"""
+# What every JOB gets: a command, a title, and a rerun when its record no longer holds.
+#
+# Snakemake's own memory of settings lies in .snakemake and is lost when results are copied, and it
+# trusts old files below a job that failed. The records have neither gap.
 
 import json
 import shlex

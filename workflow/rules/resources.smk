@@ -1,4 +1,4 @@
-"""The cores, memory, time and GPUs that jobs ask for. None of them reruns anything."""
+# The cores, memory, time and GPUs that jobs ask for. None of them reruns anything.
 
 from joblib import cpu_count
 

@@ -1,4 +1,4 @@
-"""Each job's slice of the config."""
+# Each job's slice of the config.
 
 from dataclasses import asdict
 from hashlib import sha256
@@ -79,7 +79,9 @@ def scoring_settings(script, wildcards, **settings):
 
 def training_settings(script, wildcards, **settings):
     common = {"seed": int(wildcards.seed), "precision": study.precision}
-    return scoring_settings(script, wildcards, **common, **recipe_of(wildcards).to_json(), **settings)
+    return scoring_settings(
+        script, wildcards, **common, **recipe_of(wildcards).to_json(), **settings
+    )
 
 
 def tuning_if_needed(wildcards):

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Usage: one_node_slurm.sh STATE_FOLDER COMMAND...
+# Runs COMMAND beside a real SLURM of one node. Start it in new network, mount, process and
+# host-name namespaces: it then touches nothing of the machine, and its daemons end with it.
+set -euo pipefail
+state=$1
+shift
+
+hostname localhost
+ip link set lo up
+ip address add 127.0.0.2/8 dev lo # without a second address, SLURM resolves none
+
+# The executor drops SLURM_CONF before its inner srun, so only the usual path will do.
+mount --types tmpfs none /etc/slurm
+mount --types tmpfs none /run
+mkdir -p /run/munge "$state/controller" "$state/node"
+cat >/etc/slurm/slurm.conf <<CONF
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmUser=root
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+StateSaveLocation=$state/controller
+SlurmdSpoolDir=$state/node
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+JobAcctGatherType=jobacct_gather/none
+AccountingStorageType=accounting_storage/none
+JobCompType=jobcomp/filetxt
+JobCompLoc=$state/completed
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+SchedulerParameters=batch_sched_delay=0
+SlurmdParameters=config_overrides
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=32000
+PartitionName=main Nodes=localhost Default=YES State=UP
+CONF
+
+mungekey --keyfile /run/munge/key
+munged --force --key-file /run/munge/key --log-file "$state/munge.log" --seed-file /run/munge/seed
+slurmctld -L "$state/controller.log"
+slurmd -L "$state/node.log"
+"$@"

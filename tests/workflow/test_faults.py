@@ -1,0 +1,106 @@
+"""Kills, failures, damage and a full disk cost little and never give a wrong number."""
+
+import csv
+import os
+import shutil
+import signal
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.workflow.studies import METRICS, Study
+
+OWN = "runs/shop/own/1"
+
+
+@contextmanager
+def held_then_killed(study, pattern, after=0):
+    """A run, held as it is about to write a file, and then ended with SIGKILL."""
+    paths = [str(Path(__file__).with_name("holding")), os.environ.get("PYTHONPATH")]
+    hold = {"PYTHONPATH": ":".join(filter(None, paths)), "HOLD": pattern, "HOLD_AFTER": str(after)}
+    held = study.folder / "held"
+    with Study(study.folder, study.config, environment=hold).start(*study.command(METRICS)) as run:
+        while not held.exists():
+            assert run.poll() is None, run.stdout.read()
+            time.sleep(0.05)
+        try:
+            yield
+        finally:
+            os.killpg(run.pid, signal.SIGKILL)
+    held.unlink()
+
+
+def same_metrics(one, other):
+    return (one.folder / METRICS).read_text() == (other.folder / METRICS).read_text()
+
+
+def test_kills_during_tuning_fitting_and_probing_change_no_number(study, finished):
+    shutil.rmtree(study.results / OWN)
+    (study.folder / "fits").unlink()
+    with held_then_killed(study, "*/journals/*", after=1):
+        assert "tuning    1 of 3; best ndcg@100 0." in study.status()
+        assert "another run is working" in study.run(METRICS, fails=True)
+        other = Study(study.folder, study.config, name="other")
+        assert other.jobs("results/other/data/shop/loaded.json") == {"load shop"}
+    assert "stopped   while tuning 1 of 3" in study.status()
+    for pattern in ("*/codes.parquet", "*/measures.json"):
+        with held_then_killed(study, pattern):
+            assert list(study.results.rglob(".partial-*"))
+
+    study.run(METRICS)
+    assert same_metrics(study, finished)
+    assert not list(study.results.rglob(".partial-*"))
+    # Three trials and a fit, and the one trial and one fit that were killed.
+    assert len((study.folder / "fits").read_text()) == 6
+
+
+def test_a_failing_run_shows_its_cause_and_the_others_still_give_tables(study, finished):
+    (study.folder / "break").touch()
+    (study.results / OWN / "model.npz").unlink()
+    (study.results / "runs/shop/toppop/1/effectiveness.json").unlink()
+    console = study.run(METRICS, "--keep-going", "--cores=1", fails=True)
+    assert "Error in fit shop own 1: RuntimeError('broken on purpose')" in console
+    assert '{"' not in console
+    assert not (study.folder / METRICS).exists()
+
+    status = study.status("--tables")
+    assert "failed    fit: RuntimeError('broken on purpose')" in status
+    assert "1 finished, 1 failed" in status
+    with (study.folder / METRICS).open() as file:
+        rows = {(row["model"], row["metric"]): row for row in csv.DictReader(file)}
+    assert float(rows["toppop", "ndcg@10"]["value"]) > 0
+    assert rows["own", "ndcg@10"]["value"] == ""
+    assert "finished" in rows["own", "ndcg@10"]["reason"]
+
+    (study.folder / "break").unlink()
+    study.run(METRICS)
+    assert same_metrics(study, finished)
+
+
+def test_old_files_below_a_failed_job_are_not_taken_for_new(study):
+    study.config["datasets"]["shop"]["min_user_interactions"] = 1000
+    assert "Error in filter shop" in study.run(METRICS, fails=True)
+    assert "2 failed" in study.status()
+
+
+def test_damaged_files_are_made_again(study, finished):
+    scores = study.results / "runs/shop/toppop/1/effectiveness.json"
+    written = scores.stat()
+    scores.write_text(scores.read_text().replace("0.", "1."))
+    os.utime(scores, ns=(written.st_atime_ns, written.st_mtime_ns))
+    os.truncate(study.results / OWN / "per_user.parquet", 100)
+    os.truncate(study.results / "logs/measures/shop/own/1.json", 20)
+    jobs = {"effectiveness shop toppop 1", "effectiveness shop own 1", "measures shop own 1"}
+    assert study.jobs(METRICS) == jobs | {"summarise"}
+    assert same_metrics(study, finished)
+
+
+def test_a_write_that_finds_no_room_names_the_cause_and_leaves_no_part(study):
+    model = study.results / "runs/shop/toppop/1/model.npz"
+    limit = f"--fsize={model.stat().st_size - 1}"
+    model.unlink()
+    console = study.call(
+        "prlimit", limit, *study.command(model.relative_to(study.folder)), fails=True
+    )
+    assert "Error in fit shop toppop 1: [Errno 27] File too large" in console
+    assert not [*model.parent.glob("model.*"), *model.parent.glob(".partial-*")]
