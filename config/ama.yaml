@@ -82,9 +82,10 @@ models:
   ama-1: {<<: *ama, facets: 1, per_dataset: &amazon {digital-music: *music, video-games: *games}}
   ama-3: {<<: *ama, facets: 3, per_dataset: *amazon}
   ama-5: {<<: *ama, facets: 5, per_dataset: *amazon}
+  ama-tuned: {model: ama, latent_dim: 40}
   ease: {}
 
-tuning: {trials: 6, metric: ndcg_full@50, max_epochs: 300}
+tuning: {trials: 15, metric: ndcg_full@50, max_epochs: 300}
 
 metrics:
   - r_precision@50

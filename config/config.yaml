@@ -32,3 +32,4 @@ models:
   ama: {latent_dim: 8, batch_size: 128, learning_rate: 0.005, l2: 0.00001, keep_probability: 0.5}
 
 tuning: {trials: 4, max_epochs: 40}
+measures: {rotations: 3, shuffles: 2}

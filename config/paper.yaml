@@ -20,6 +20,7 @@ tuning: {trials: 50, prune: false}
 
 # LIME draws a tenth of the user count, at most 5,000, as in the paper.
 measures:
+  leaf_sizes: [1, 5, 20]
   lime_samples: 5000
   per_dataset:
     amazon-cd: {lime_samples: 2302}
