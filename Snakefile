@@ -19,5 +19,15 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/scores.smk"
 include: "workflow/rules/provenance.smk"
+include: "workflow/rules/summary.smk"
 # Last, since it completes the rules above.
 include: "workflow/rules/frame.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.summarise.output,
+        rules.tables.output,
+        rules.figures.output,
+        rules.provenance.output,

@@ -1,0 +1,149 @@
+"""Repeated-measures correlations between metrics over runs (Bakdash and Marusich 2017)."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from itertools import combinations
+from math import atanh, inf, sqrt, tanh
+
+import numpy as np
+from scipy.special import ndtri
+
+from recprism.summary.inference import LEVEL, benjamini_hochberg, two_sided_p
+from recprism.summary.metric_names import is_ranking
+from recprism.summary.results import Results, Run
+from recprism.summary.sheets import Sheet
+
+PLAIN, SIZE_HELD, EXCESS = VARIANTS = ("plain", "code_size_held", "excess")
+_ROUNDING = 1e-10
+
+
+@dataclass
+class Correlation:
+    by: str
+    group: str
+    x: str
+    y: str
+    r: float | None = None
+    p: float | None = None
+    n: int = 0
+    dof: int | None = None
+    low: float | None = None
+    high: float | None = None
+    p_adjusted: float | None = None
+    variant: str = PLAIN
+    reason: str | None = None
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_adjusted is not None and self.p_adjusted < LEVEL
+
+    def estimate(self, subjects: Sequence[str], values: np.ndarray) -> None:
+        """From a row per run: x, y and, optionally, a quantity to hold constant."""
+        self.n = len(subjects)
+        if len(set(subjects)) < 2:
+            subject = "model" if self.by == "dataset" else "dataset"
+            self.reason = f"needs both values from at least two {subject}s"
+            return
+        scale = np.abs(values).max(axis=0) * _ROUNDING
+        centred = within_subjects(subjects, values)
+        pair, freedom = centred[:, :2], self.n - len(set(subjects)) - 1
+        if values.shape[1] > 2 and (held := centred[:, 2]).any():
+            pair, freedom = pair - np.outer(held, held @ pair) / (held @ held), freedom - 1
+        lengths = np.linalg.norm(pair, axis=0)
+        if freedom < 1:
+            self.reason = "too few runs: add seeds"
+        elif (constant := lengths <= scale[:2]).any():
+            self.reason = f"{self.x if constant[0] else self.y} does not vary between seeds"
+        else:
+            self._test(float(np.clip(pair[:, 0] @ pair[:, 1] / lengths.prod(), -1, 1)), freedom)
+
+    def _test(self, r: float, freedom: int) -> None:
+        self.r, self.dof = r, freedom
+        self.p = two_sided_p(r * sqrt(freedom / (1 - r * r)) if abs(r) < 1 else inf, freedom)
+        if freedom > 1 and abs(r) < 1:
+            reach = ndtri(1 - LEVEL / 2) / sqrt(freedom - 1)
+            self.low, self.high = tanh(atanh(r) - reach), tanh(atanh(r) + reach)
+
+
+def within_subjects(subjects: Sequence[str], values: np.ndarray) -> np.ndarray:
+    """Each row less the mean of its subject's rows."""
+    labels, centred = np.array(subjects), values.astype(float)
+    for subject in set(subjects):
+        centred[labels == subject] -= values[labels == subject].mean(axis=0)
+    return centred
+
+
+def variable(metric: str, variant: str) -> str:
+    """A metric's name in a variant, so that `by`, `group`, `x` and `y` identify one row."""
+    if variant == SIZE_HELD:
+        return f"{metric}|code_size"
+    return f"{metric}_excess" if variant == EXCESS and not is_ranking(metric) else metric
+
+
+class Correlations:
+    """Every pair of a study's metrics, within each dataset and within each model with codes."""
+
+    def __init__(self, results: Results) -> None:
+        self.groups = {
+            "dataset": {dataset.name: dataset.name for dataset in results.datasets},
+            "model": {model.name: model.title for model in results.models_with_codes},
+        }
+        """The title of each group."""
+        runs = [run for run in results.runs if run.model.has_codes]
+        self.rows = [
+            row
+            for by, groups in self.groups.items()
+            for group in groups
+            for variant in VARIANTS
+            for row in _correlate(
+                by, group, variant, [run for run in runs if run.key[by] == group], results
+            )
+        ]
+        self._by_key = {(row.by, row.group, frozenset([row.x, row.y])): row for row in self.rows}
+
+    def find(self, by: str, group: str, x: str, y: str, variant: str = PLAIN) -> Correlation | None:
+        """The row of two metrics in either order, if the study has both."""
+        pair = frozenset([variable(x, variant), variable(y, variant)])
+        return self._by_key.get((by, group, pair))
+
+    def sheet(self) -> Sheet:
+        return Sheet([field.name for field in fields(Correlation)], list(map(vars, self.rows)))
+
+
+def _pairs(results: Results, variant: str) -> Iterator[tuple[str, str]]:
+    if variant == EXCESS:
+        excesses = [metric for metric in results.metrics if metric.endswith("_excess")]
+        pairs = combinations([*results.ranking_metrics, *excesses], 2)
+        return (pair for pair in pairs if pair[1] in excesses)
+    size = ["code_size"] if variant == PLAIN else []
+    return combinations([*results.ranking_metrics, *results.measures, *size], 2)
+
+
+def _correlate(
+    by: str, group: str, variant: str, runs: list[Run], results: Results
+) -> list[Correlation]:
+    subjects = np.array([run.key["model" if by == "dataset" else "dataset"] for run in runs])
+    columns = {
+        name: np.array([run.value(name) for run in runs], float)
+        for name in [*results.metrics, "code_size"]
+    }
+    rows, families = [], defaultdict(list)
+    for pair in _pairs(results, variant):
+        held = ["code_size"] if variant == SIZE_HELD else []
+        values = np.column_stack([columns[name] for name in [*pair, *held]])
+        complete = ~np.isnan(values).any(axis=1)
+        x, y = (variable(name, variant) if held else name for name in pair)
+        row = Correlation(by, group, x, y, variant=variant)
+        row.estimate(subjects[complete].tolist(), values[complete])
+        if not complete.any():
+            reasons = (run.reason(name) for run in runs for name in pair)
+            row.reason = next(filter(None, reasons), row.reason)
+        rows.append(row)
+        # Ranking metrics agree with each other trivially, which would loosen a joint correction.
+        if row.p is not None:
+            families[tuple(map(is_ranking, pair))].append(row)
+    for family in families.values():
+        for row, p in zip(family, benjamini_hochberg([row.p or 0 for row in family]), strict=True):
+            row.p_adjusted = p
+    return rows

@@ -1,0 +1,31 @@
+"""Student's t, and corrections for many tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+LEVEL = 0.05
+
+
+def two_sided_p(t: float, freedom: int) -> float:
+    return float(2 * stdtr(freedom, -abs(t)))
+
+
+def critical_t(freedom: int) -> float:
+    """The multiple of a standard error that gives a 95% interval."""
+    return float(stdtrit(freedom, 1 - LEVEL / 2))
+
+
+def benjamini_hochberg(p: Sequence[float]) -> list[float]:
+    """Adjusted p-values that bound the expected share of false discoveries."""
+    order = np.argsort(p)[::-1]
+    scaled = np.take(p, order) * len(p) / np.arange(len(p), 0, -1)
+    return np.minimum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()
+
+
+def holm(p: Sequence[float]) -> list[float]:
+    """Adjusted p-values that bound the chance of any false discovery."""
+    order = np.argsort(p)
+    scaled = np.take(p, order) * np.arange(len(p), 0, -1)
+    return np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()

@@ -1,0 +1,1 @@
+"""The study on one self-contained page."""

@@ -1,0 +1,164 @@
+"""A study's finished runs, read from the files that its outline names and from no others."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from recprism.files import read_json
+from recprism.measures.names import MEASURES
+from recprism.summary.metric_names import STUDY_COLUMNS, is_ranking
+
+NOT_FINISHED = "not finished"
+NO_CODES = "the model has no user codes"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An entry under the config's `models`."""
+
+    name: str
+    title: str
+    kind: str | None
+    """The built-in model, or None for the user's own class."""
+    has_codes: bool
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    protocol: dict[str, Any]
+    statistics: dict[str, Any]
+    """Empty if no run on the dataset has finished."""
+    factors: dict[int, dict[str, Any]]
+    """By seed."""
+
+
+@dataclass(frozen=True)
+class Run:
+    dataset: Dataset
+    model: Entry
+    seed: int
+    folder: Path
+    files: dict[str, Any]
+    """The content of each JSON file by its stem; empty if the run has not finished."""
+
+    @property
+    def key(self) -> dict[str, Any]:
+        return {"dataset": self.dataset.name, "model": self.model.name, "seed": self.seed}
+
+    def value(self, metric: str) -> float | None:
+        if metric == "code_size":
+            return self.files.get("model", {}).get(metric)
+        return self._scores(metric).get("values", {}).get(metric)
+
+    def half_width(self, metric: str) -> float | None:
+        return self._scores(metric).get("half_widths", {}).get(metric)
+
+    def reason(self, metric: str) -> str | None:
+        """Why the metric has no value."""
+        if not self.files:
+            return NOT_FINISHED
+        if not (is_ranking(metric) or self.model.has_codes):
+            return NO_CODES
+        return self._scores(metric).get("missing", {}).get(metric)
+
+    def _scores(self, metric: str) -> dict[str, Any]:
+        return self.files.get("effectiveness" if is_ranking(metric) else "measures", {})
+
+
+@dataclass(frozen=True)
+class Score:
+    """A metric of one model on one dataset, over the seeds that have it."""
+
+    values: list[float]
+    half_width: float | None
+    """Of a run's 95% interval over users, averaged over the seeds."""
+    note: str | None
+    """Why some or all seeds are missing."""
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(self.values) if self.values else None
+
+    @property
+    def deviation(self) -> float | None:
+        return stdev(self.values) if len(self.values) > 1 else None
+
+
+class Results:
+    """Datasets, models, seeds and metrics, each in the outline's order."""
+
+    def __init__(self, outline: dict[str, Any]) -> None:
+        self.name: str = outline["name"]
+        self.seeds: list[int] = outline["seeds"]
+        self.metrics: list[str] = outline["metrics"]
+        self.ranking_metrics = [metric for metric in self.metrics if is_ranking(metric)]
+        self.measures = [metric for metric in self.metrics if metric in MEASURES]
+        self.models = [Entry(**entry) for entry in outline["models"]]
+        self.models_with_codes = [model for model in self.models if model.has_codes]
+        self.datasets = [
+            Dataset(
+                dataset["name"],
+                dataset["protocol"],
+                *_read_data(data_files(outline["folder"], dataset)),
+            )
+            for dataset in outline["datasets"]
+        ]
+        self._runs = {
+            (dataset.name, model.name): _read_runs(outline, dataset, model)
+            for dataset in self.datasets
+            for model in self.models
+        }
+        self.runs = [run for runs in self._runs.values() for run in runs]
+
+    @property
+    def headline_metrics(self) -> list[str]:
+        """Up to four ranking metrics: the study's at 10, or else the first of each formula."""
+        if set(STUDY_COLUMNS) <= set(self.metrics):
+            return list(STUDY_COLUMNS)
+        preferred = sorted(
+            self.ranking_metrics,
+            key=lambda metric: (not metric.startswith("ndcg"), not metric.endswith("@10")),
+        )
+        by_formula: dict[str, str] = {}
+        for metric in preferred:
+            by_formula.setdefault(metric.partition("@")[0], metric)
+        return list(by_formula.values())[: len(STUDY_COLUMNS)]
+
+    def runs_of(self, dataset: Dataset, model: Entry) -> list[Run]:
+        return self._runs[dataset.name, model.name]
+
+    def runs_with(self, file: str) -> list[Run]:
+        return [run for run in self.runs if file in run.files]
+
+    def score(self, dataset: Dataset, model: Entry, metric: str) -> Score:
+        runs = self.runs_of(dataset, model)
+        values = [value for run in runs if (value := run.value(metric)) is not None]
+        widths = [width for run in runs if (width := run.half_width(metric)) is not None]
+        note = "; ".join(dict.fromkeys(filter(None, (run.reason(metric) for run in runs))))
+        if 0 < len(values) < len(runs):
+            note = f"over {len(values)} of {len(runs)} seeds: {note}"
+        return Score(values, fmean(widths) if widths else None, note or None)
+
+
+def data_files(folder: str, dataset: dict[str, Any]) -> dict[int | None, str]:
+    """An outlined dataset's factor notes by seed, and its statistics under None."""
+    home = f"{folder}/data/{dataset['name']}"
+    files = {seed: f"{home}/{seed}/factors.json" for seed in dataset["factor_seeds"]}
+    return files | ({None: f"{home}/statistics.json"} if dataset["is_loaded"] else {})
+
+
+def _read_data(files: dict[int | None, str]) -> tuple[dict[str, Any], dict[int, Any]]:
+    content: dict[Any, Any] = {seed: read_json(Path(path)) for seed, path in files.items()}
+    return content.pop(None, {}), content
+
+
+def _read_runs(outline: dict[str, Any], dataset: Dataset, model: Entry) -> list[Run]:
+    runs = []
+    for stems, seeds in outline["runs"][f"{dataset.name}/{model.name}"].items():
+        for seed in seeds:
+            folder = Path(outline["folder"], "runs", dataset.name, model.name, str(seed))
+            files = {stem: read_json(folder / f"{stem}.json") for stem in stems.split()}
+            runs.append(Run(dataset, model, seed, folder, files))
+    return sorted(runs, key=lambda run: run.seed)

@@ -1,0 +1,1 @@
+"""Tables for a paper, as CSV, Markdown and LaTeX."""

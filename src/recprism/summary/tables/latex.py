@@ -1,0 +1,82 @@
+"""Tables as LaTeX for pdflatex, in ASCII and with the packages booktabs and graphicx alone."""
+
+import unicodedata
+
+from recprism.summary.tables.table import Cell, Table
+
+_LETTERS = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l"}
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
+_SYMBOLS = {
+    **{sign: "\\" + sign for sign in "&%$#_{}"},
+    # In braces, these join neither a ligature nor the line break before them.
+    **{sign: f"{{{sign}}}" for sign in "[]*`"},
+    **{letter: f"\\{name}{{}}" for letter, name in (_LETTERS | {"Ł": "L", "ı": "i"}).items()},
+    **{c: f"$\\{name}$" for c, name in zip("αβγδεζηθικλμνξπρστ", _GREEK.split(), strict=True)},
+    **dict(zip("‘’“”–—", ["{`}", "'", "``", "''", "--", "---"], strict=True)),
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "−": "$-$",
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307", "`'^~=u.", strict=True))
+_ACCENTS |= dict(zip("\u0308\u030a\u030b\u030c\u0327", '"rHvc', strict=True))
+
+
+def as_latex(table: Table) -> str:
+    def shown(cell: Cell) -> str:
+        text = escape(cell.shown + cell.shown_spread)
+        marks = rf"\textsuperscript{{{table.marks(cell)}}}" if cell.notes else ""
+        return (rf"\textbf{{{text}}}" if cell.is_best else text) + marks
+
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{escape(table.caption)}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join('l' if text else 'r' for text in table.text_columns)}}}",
+        r"\toprule",
+        " & ".join(map(escape, table.columns)) + r" \\",
+    ]
+    for at, row in enumerate(table.rows):
+        repeats = table.is_grouped and at > 0 and row[0].value == table.rows[at - 1][0].value
+        if at == 0 or (table.is_grouped and not repeats):
+            lines.append(r"\midrule")
+        cells = ["" if repeats else shown(row[0]), *map(shown, row[1:])]
+        lines.append(" & ".join(cells) + r" \\")
+    lines += [r"\bottomrule", r"\end{tabular}}", r"\par\smallskip\footnotesize\raggedright"]
+    lines += [rf"\textsuperscript{{{m}}} {escape(note)}\par" for note, m in table.notes.items()]
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def as_document(tables: list[Table]) -> str:
+    """A document that shows every table on a page of its own."""
+    pages = "".join(f"{as_latex(table)}\\clearpage\n" for table in tables)
+    return (
+        "\\documentclass{article}\n\\usepackage{booktabs,graphicx}\n"
+        f"\\begin{{document}}\n{pages}\\end{{document}}\n"
+    )
+
+
+def escape(text: str) -> str:
+    """A character that pdflatex's fonts lack is written as its code point."""
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "".join(map(_character, text.replace("--", "-\0-"))).replace("\0", "{}")
+
+
+def _character(character: str) -> str:
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
+    if character == "\0" or (character.isascii() and character.isprintable()):
+        return character
+    base, *accents = parts = unicodedata.normalize("NFKD", character)
+    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
+    if parts.isascii() and parts.isprintable():
+        return escape(parts)
+    return f"{{[}}U+{ord(character):04X}{{]}}"

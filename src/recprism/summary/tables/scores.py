@@ -1,0 +1,123 @@
+"""Tables of metrics by dataset and model: the study's Tables 4 and 5, and AMA's Tables I–III."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from recprism.measures.names import MEASURES
+from recprism.summary.metric_names import AMA_COLUMNS, label
+from recprism.summary.nulls import rotation_range
+from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.tables.table import Cell, Table, notes_of
+
+_WIDEST = 6
+
+
+def score_cell(results: Results, dataset: Dataset, model: Entry, metric: str) -> Cell:
+    score = results.score(dataset, model, metric)
+    source = f"{dataset.name}/{model.name}/{metric}"
+    return Cell(score.mean, score.deviation, notes=notes_of(score.note), source=source)
+
+
+def effectiveness_tables(results: Results) -> Iterator[Table]:
+    """With many metrics, one table for each cut-off."""
+    metrics = results.ranking_metrics
+    if set(AMA_COLUMNS[:2]) <= set(metrics):
+        in_percent = [metric for metric in AMA_COLUMNS if metric in metrics]
+        yield from (_top_n_table(results, dataset, in_percent) for dataset in results.datasets)
+        metrics = [metric for metric in metrics if metric not in in_percent]
+    is_wide = len(metrics) > _WIDEST
+    groups = groupby(metrics, lambda metric: metric.partition("@")[2] if is_wide else "")
+    for at, (cutoff, group) in enumerate(groups):
+        name = f"effectiveness-at-{cutoff}" if at else "effectiveness"
+        subject = f"Effectiveness at {cutoff}" if is_wide else "Effectiveness"
+        yield _by_dataset(results, name, f"{subject} on the test set", list(group))
+
+
+def representation_tables(results: Results) -> Iterator[Table]:
+    if results.measures:
+        subject = "Disentanglement and interpretability of the user codes"
+        yield _by_dataset(results, "representation", subject, results.measures)
+
+
+def null_tables(results: Results) -> Iterator[Table]:
+    """One for each measure of which the study has a null."""
+    headings = {"_rotated": "Rotated", "_shuffled": "Shuffled", "_excess": "Excess"}
+    for measure in MEASURES if results.models_with_codes else ():
+        nulls = {
+            measure + s: name for s, name in headings.items() if measure + s in results.metrics
+        }
+        if not nulls:
+            continue
+        columns = ({measure: label(measure)} if measure in results.metrics else {}) | nulls
+        rows = [
+            [
+                Cell(dataset.name),
+                Cell(model.title),
+                *(score_cell(results, dataset, model, metric) for metric in columns),
+                *_verdict(results, dataset, model, measure),
+            ]
+            for dataset in results.datasets
+            for model in results.models_with_codes
+        ]
+        caption = (
+            f"{label(measure)} against its nulls: {_over_seeds(results)}. Rotated codes hold the "
+            "same information on arbitrary axes, and shuffled codes hold none. The excess is the "
+            "score less the rotated one; the range holds 95% of random rotations."
+        )
+        header = ["Dataset", "Model", *columns.values(), "Rotations' range", "Verdict"]
+        yield Table(f"nulls-{measure}", caption, header, rows, is_grouped=True)
+
+
+def _verdict(results: Results, dataset: Dataset, model: Entry, measure: str) -> list[Cell]:
+    if found := rotation_range(results, dataset, model, measure):
+        return [Cell(found.centre, found.reach), Cell(found.verdict)]
+    return [Cell(None, notes=("needs the score, its rotation null and that null's spread",))] * 2
+
+
+def _by_dataset(results: Results, name: str, subject: str, metrics: list[str]) -> Table:
+    rows = []
+    for dataset in results.datasets:
+        cells = [
+            [score_cell(results, dataset, m, metric) for metric in metrics] for m in results.models
+        ]
+        rows += [[Cell(dataset.name), *row] for row in _ranked(results, cells)]
+    caption = f"{subject}: {_over_seeds(results)}. The highest of each dataset is in bold."
+    return Table(name, caption, ["Dataset", "Model", *map(label, metrics)], rows, is_grouped=True)
+
+
+def _top_n_table(results: Results, dataset: Dataset, metrics: list[str]) -> Table:
+    cells = [
+        [
+            replace(
+                score_cell(results, dataset, model, metric),
+                spread=results.score(dataset, model, metric).half_width,
+                style=".2%",
+            )
+            for metric in metrics
+        ]
+        for model in results.models
+    ]
+    averaged = f", each averaged over {len(results.seeds)} seeds" if results.seeds[1:] else ""
+    caption = (
+        f"Top-N effectiveness on the test set of {dataset.name}, in percent, ± half of the 95% "
+        f"interval over users{averaged}. The highest is in bold."
+    )
+    columns = ["Model", *map(label, metrics)]
+    return Table(f"top-n-{dataset.name}", caption, columns, _ranked(results, cells))
+
+
+def _ranked(results: Results, cells: list[list[Cell]]) -> list[list[Cell]]:
+    """Each model's title and cells, with the highest of a column marked if it has a rival."""
+    columns = []
+    for column in zip(*cells, strict=True):
+        values = [cell.value for cell in column if cell.value is not None]
+        best = {max(values)} if len(values) > 1 else set()
+        columns.append([replace(cell, is_best=cell.value in best) for cell in column])
+    titles = [Cell(model.title) for model in results.models]
+    return [list(row) for row in zip(titles, *columns, strict=True)]
+
+
+def _over_seeds(results: Results) -> str:
+    count = len(results.seeds)
+    return f"mean ± standard deviation over {count} seeds" if count > 1 else "one seed"

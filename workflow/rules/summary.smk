@@ -1,0 +1,76 @@
+# From finished runs to the study's CSV files, tables, figures and report.
+
+from importlib.resources import files as package_files
+
+from recprism.study.fingerprints import file_checksum
+from recprism.summary.outline import outline
+from recprism.summary.results import data_files
+
+RUN_FILES = {run: [] if run in UNFINISHED else run_results(*run) for run in sorted(study.recipes)}
+OUTLINE = outline(study, RESULTS, RUN_FILES)
+SUMMARISED = [
+    *(path for paths in RUN_FILES.values() for path in paths),
+    *(path for data in OUTLINE["datasets"] for path in data_files(RESULTS, data).values()),
+]
+PER_USER = [
+    str(Path(path).with_name("per_user.parquet"))
+    for path in SUMMARISED
+    if path.endswith("/effectiveness.json")
+]
+SHEETS = {
+    name: f"{RESULTS}/{name}.csv"
+    for name in "metrics datasets factors hyperparameters trials correlations comparisons".split()
+}
+PUBLISHED = "tables/published.yaml"
+
+
+def summary_settings(script, *resources):
+    """`resources` are the package's files, other than code, that shape the result."""
+    checksums = [file_checksum(package_files("recprism.summary") / name) for name in resources]
+    return lambda wildcards: tracked(script, outline=OUTLINE, checksums=checksums)
+
+
+rule summarise:
+    input:
+        SUMMARISED,
+        PER_USER,
+    output:
+        **SHEETS,
+    log:
+        f"{RESULTS}/logs/summarise.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=summary_settings("summarise"),
+    shell:
+        JOB
+
+
+rule tables:
+    input:
+        SUMMARISED,
+    output:
+        tables=directory(f"{RESULTS}/tables"),
+    log:
+        f"{RESULTS}/logs/tables.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=summary_settings("tables", PUBLISHED),
+    shell:
+        JOB
+
+
+rule figures:
+    input:
+        SUMMARISED,
+    output:
+        figures=directory(f"{RESULTS}/figures"),
+    log:
+        f"{RESULTS}/logs/figures.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=summary_settings("figures"),
+    shell:
+        JOB

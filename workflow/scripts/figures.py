@@ -1,0 +1,9 @@
+"""Finished runs → figures in PDF and PNG."""
+
+from recprism.study.job import running_job
+from recprism.summary.figures.canvas import write_figures
+from recprism.summary.figures.catalogue import draw_figures
+from recprism.summary.results import Results
+
+with running_job() as job:
+    write_figures(job.output["figures"], draw_figures(Results(job.settings["outline"])))

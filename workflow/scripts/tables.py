@@ -1,0 +1,12 @@
+"""Finished runs → tables in CSV, Markdown and LaTeX."""
+
+from itertools import chain
+
+from recprism.study.job import running_job
+from recprism.summary.results import Results
+from recprism.summary.tables.catalogue import tables_by_topic
+from recprism.summary.tables.formats import write_tables
+
+with running_job() as job:
+    tables = tables_by_topic(Results(job.settings["outline"]))
+    write_tables(job.output["tables"], list(chain(*tables.values())))
