@@ -2,7 +2,6 @@
 # RecPrism itself is taken from the installation that started the workflow.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

@@ -25,19 +25,21 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 JobAcctGatherType=jobacct_gather/none
 AccountingStorageType=accounting_storage/none
-JobCompType=jobcomp/filetxt
-JobCompLoc=$state/completed
+MinJobAge=600
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=32000
+GresTypes=gpu
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=32000 Gres=gpu:1
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONF
+echo "Name=gpu File=/dev/null" >/etc/slurm/gres.conf # to be asked for, not to be used
 
 mungekey --keyfile /run/munge/key
 munged --force --key-file /run/munge/key --log-file "$state/munge.log" --seed-file /run/munge/seed
 slurmctld -L "$state/controller.log"
 slurmd -L "$state/node.log"
 "$@"
+squeue --states=all --noheader --Format=Comment:200,State,tres-per-job >"$state/jobs"

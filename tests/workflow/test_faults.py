@@ -81,6 +81,8 @@ def test_old_files_below_a_failed_job_are_not_taken_for_new(study):
     study.config["datasets"]["shop"]["min_user_interactions"] = 1000
     assert "Error in filter shop" in study.run(METRICS, fails=True)
     assert "2 failed" in study.status()
+    study.config["datasets"]["shop"]["min_user_interactions"] = 1
+    assert {"filter shop", "fit shop toppop 1"} <= study.plan(METRICS)
 
 
 def test_damaged_files_are_made_again(study, finished):

@@ -1,4 +1,3 @@
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -25,15 +24,20 @@ def on_slurm(tmp_path):
 
 
 def test_a_real_cluster_gives_the_local_metrics(on_slurm, unstarted, finished, tmp_path):
+    unstarted.config["device"] = "cuda"
     command = unstarted.command(METRICS, "--profile", "profiles/slurm", "--retries=0")
     command += ["--slurm-status-command=squeue", "--slurm-no-account"]
     command += ["--slurm-init-seconds-before-status-checks=2", "--seconds-between-status-checks=1"]
-    console = unstarted.call(*on_slurm, *command)
+    unstarted.call(*on_slurm, *command)
 
     assert (unstarted.folder / METRICS).read_text() == (finished.folder / METRICS).read_text()
-    groups = re.findall(r"SLURM jobid \d+ \(log: .*/slurm_logs/(?:rule|group)_([a-z]+)", console)
-    assert sorted(groups) == ["measures", "prepare", "read", "summarise", "train", "train", "tune"]
-    assert (tmp_path / "slurm/completed").read_text().count("JobState=COMPLETED") == len(groups)
+    jobs = [line.split() for line in (tmp_path / "slurm/jobs").read_text().splitlines()]
+    assert {state for _, state, _ in jobs} == {"COMPLETED"}
+    submitted = sorted((name.split("_")[1], "gpu" in asked) for name, _, asked in jobs)
+    assert submitted == [
+        *((name, False) for name in ("measures", "prepare", "read", "summarise", "train")),
+        *((name, True) for name in ("train", "tune")),
+    ]
     assert unstarted.plan(METRICS) == set()
 
 

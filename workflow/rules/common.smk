@@ -9,7 +9,7 @@ from pathlib import Path
 from recprism.errors import InputError
 from recprism.study.config import check_study
 from recprism.study.config_file import read_config
-from recprism.study.fingerprints import code_digest, file_checksum
+from recprism.study.fingerprints import code_digest
 from recprism.study.folder import study_folder
 
 
@@ -24,7 +24,7 @@ def plain_errors():
 
 
 # Runs to leave out of the summaries; `recprism status --tables` sets this.
-UNFINISHED = set(map(tuple, config.pop("unfinished", [])))
+UNFINISHED = {(data, model, int(seed)) for data, model, seed in config.pop("unfinished", [])}
 
 with plain_errors():
     for path in workflow.configfiles:
@@ -52,7 +52,3 @@ def tracked(script, *modules, untracked=None, **settings):
     """A job's settings. A change in these or in its code reruns it; one in `untracked` does not."""
     code = code_digest(SCRIPTS / f"{script}.py", *modules)
     return {"tracked": {"code": code, **settings}, "untracked": untracked or {}}
-
-
-named_files = None
-checksum = file_checksum

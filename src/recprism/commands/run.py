@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from itertools import pairwise
 from pathlib import Path
 
 from recprism.study.bundle import BUNDLE
@@ -20,11 +19,15 @@ def run(args: Namespace) -> None:
     from recprism.study.config_file import read_config
 
     arguments = [part for argument in args.arguments for part in _parts(argument)]
-    for option, value in pairwise(arguments):
-        if option in ("--configfile", "--configfiles"):
-            read_config(Path(value))  # Snakemake would not name the line of a mistake
-    # A later --cores wins, and a profile sets its own.
-    cores = [] if "--profile" in arguments else ["--cores=all"]
+    option = None
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument
+        elif option in ("--configfile", "--configfiles"):
+            read_config(Path(argument))  # Snakemake would not name the line of a mistake
+    # A later --cores wins; --jobs and a profile set the cores themselves.
+    is_set = any(argument.startswith(("-j", "--jobs", "--profile")) for argument in arguments)
+    cores = [] if is_set else ["--cores=all"]
     os.execv(SNAKEMAKE[0], [*SNAKEMAKE, *cores, *arguments])
 
 

@@ -74,5 +74,8 @@ def _start_log(path: str) -> None:
 
 
 def _peak_memory_mb() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
+    if sys.platform == "darwin":
+        return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20)
+    # On Linux, getrusage would count the memory of Snakemake, from which the job was forked.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return round(int(kilobytes) / 2**10)

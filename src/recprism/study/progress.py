@@ -33,7 +33,7 @@ def run_progress(
         if cause := re.search(f"{FAILED} (.*)", log):
             return Progress("failed", f"{title.split()[0]}: {cause[1]}")
     for title in own:
-        if (log := logs.get(title)) and FINISHED not in log:
+        if (log := logs.get(title, "")) and FINISHED not in log:
             activity = _ACTIVITY.get(title.split()[0], "scoring")
             trials = re.findall(r"trial (\d+ of \d+) \w+(.*)", log)
             detail = "".join(trials[-1]) if trials else ""
