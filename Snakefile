@@ -30,4 +30,4 @@ rule all:
         rules.summarise.output,
         rules.tables.output,
         rules.figures.output,
-        rules.provenance.output,
+        rules.report.output,

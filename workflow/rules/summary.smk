@@ -21,12 +21,13 @@ SHEETS = {
     name: f"{RESULTS}/{name}.csv"
     for name in "metrics datasets factors hyperparameters trials correlations comparisons".split()
 }
-PUBLISHED = "tables/published.yaml"
+PUBLISHED = package_files("recprism.summary.tables") / "published.yaml"
+TEMPLATES = sorted((package_files("recprism.summary.report") / "templates").iterdir())
 
 
 def summary_settings(script, *resources):
     """`resources` are the package's files, other than code, that shape the result."""
-    checksums = [file_checksum(package_files("recprism.summary") / name) for name in resources]
+    checksums = list(map(file_checksum, resources))
     return lambda wildcards: tracked(script, outline=OUTLINE, checksums=checksums)
 
 
@@ -74,3 +75,26 @@ rule figures:
         settings=summary_settings("figures"),
     shell:
         JOB
+
+
+rule report:
+    input:
+        SUMMARISED,
+        PER_USER,
+        figures=f"{RESULTS}/figures",
+        provenance=f"{RESULTS}/provenance.json",
+    output:
+        report=f"{RESULTS}/report.html",
+    log:
+        f"{RESULTS}/logs/report.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=summary_settings("report", PUBLISHED, *TEMPLATES),
+    shell:
+        JOB
+
+
+onsuccess:
+    if workflow.is_main_process and Path(rules.report.output.report).exists():
+        logger.info(f"The results are in {RESULTS}. Start with {rules.report.output.report}.")

@@ -43,7 +43,7 @@ class Correlation:
         self.n = len(subjects)
         if len(set(subjects)) < 2:
             subject = "model" if self.by == "dataset" else "dataset"
-            self.reason = f"needs both values from at least two {subject}s"
+            self.reason = f"fewer than two {subject}s have both values"
             return
         scale = np.abs(values).max(axis=0) * _ROUNDING
         centred = within_subjects(subjects, values)
@@ -52,7 +52,7 @@ class Correlation:
             pair, freedom = pair - np.outer(held, held @ pair) / (held @ held), freedom - 1
         lengths = np.linalg.norm(pair, axis=0)
         if freedom < 1:
-            self.reason = "too few runs: add seeds"
+            self.reason = "the seeds are too few"
         elif (constant := lengths <= scale[:2]).any():
             self.reason = f"{self.x if constant[0] else self.y} does not vary between seeds"
         else:

@@ -55,4 +55,4 @@ def label(metric: str) -> str:
     if metric.endswith("_excess"):
         return f"{label(metric.removesuffix('_excess'))} excess"
     name, at, cutoff = metric.partition("@")
-    return (_FORMULAS | _MEASURES)[name] + at + cutoff
+    return (_FORMULAS | _MEASURES | {"code_size": "Code size"})[name] + at + cutoff

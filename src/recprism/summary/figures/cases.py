@@ -14,7 +14,7 @@ from recprism.summary.palette import COLOURS
 _WIDTH, _LINE, _HEAD = 7.6, 0.19, 0.5
 _HISTORY, _FACETS, _LIST = 2.3, 3.75, 5.0
 _TITLE_LENGTH = 36
-_IDLE, _HIT = "#bbbbbb", "#B2182B"
+_IDLE, _HIT = "#d4d4d4", "#B2182B"
 
 
 def draw_cases(cases: list[dict[str, Any]]) -> Figure:
@@ -59,7 +59,7 @@ def _case(axes: Axes, case: dict[str, Any], top: float, height: float) -> None:
         colour = COLOURS[facet % len(COLOURS)] if ends else _IDLE
         inward = [_curve(_HISTORY, start, _FACETS, y) for start in items]
         outward = [_curve(_FACETS, y, _LIST, end) for end in ends]
-        widths = [*(4 * attention[:, facet] / attention.max()), *[1.2] * len(ends)]
+        widths = [*(3 * attention[:, facet] / attention.max()), *[1.2] * len(ends)]
         lines = LineCollection(inward + outward, linewidths=widths, colors=colour, alpha=0.65)
         lines.set_zorder(2 if ends else 1)
         axes.add_collection(lines)

@@ -1,6 +1,5 @@
 """The study's Figures 1 and 2: a lower triangle of correlations for each group."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from recprism.summary.correlations import Correlation, variable
-from recprism.summary.figures.canvas import MUTED, say, shortened
+from recprism.summary.figures.canvas import MUTED, shortened
 from recprism.summary.inference import LEVEL
 from recprism.summary.metric_names import label
 
 Panel = dict[tuple[str, str], Correlation]
 
 # Inches. The layout is fixed, because fitting it to the text takes longer than drawing.
-_CELL, _LABELS, _GAP, _TITLE, _BAR = 0.42, 1.45, 0.25, 0.4, 0.75
+_CELL, _LABELS, _GAP, _TITLE, _BAR = 0.46, 1.45, 0.25, 0.4, 0.75
 _COLOURS = colormaps["RdBu"].with_extremes(bad=(0, 0, 0, 0))
 
 
@@ -53,14 +52,10 @@ def draw_correlations(panels: dict[str, Panel], metrics: list[str], variant: str
 
 def _triangle(axes: Axes, panel: Panel, metrics: list[str]) -> None:
     values = np.full((len(metrics) - 1,) * 2, np.nan)
-    if any(found.r is not None for found in panel.values()):
-        for (x, y), found in panel.items():
-            row, column = metrics.index(y) - 1, metrics.index(x)
-            values[row, column] = np.nan if found.r is None else found.r
-            axes.text(column + 0.5, row + 0.5, **_inscription(found), ha="center", va="center")
-    else:
-        reasons = Counter(found.reason for found in panel.values())
-        say(axes, f"Undefined: {reasons.most_common(1)[0][0]}")
+    for (x, y), found in panel.items():
+        row, column = metrics.index(y) - 1, metrics.index(x)
+        values[row, column] = np.nan if found.r is None else found.r
+        axes.text(column + 0.5, row + 0.5, **_inscription(found), ha="center", va="center")
     axes.pcolormesh(values, cmap=_COLOURS, vmin=-1, vmax=1, edgecolors="white", linewidth=0.8)
     axes.invert_yaxis()
 

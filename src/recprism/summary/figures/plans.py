@@ -72,14 +72,26 @@ def _correlation_plans(results: Results, correlations: Correlations) -> Iterator
                 }
                 for group, title in correlations.groups[by].items()
             }
-            rows = [row for panel in panels.values() for row in panel.values() if row]
-            if any(row.r is not None and row.variant == variant for row in rows):
+            filled = {title: panel for title, panel in panels.items() if _has(panel, variant)}
+            if filled:
                 caption = (
                     f"Repeated-measures correlations for each {by}, with {subjects} as subjects"
                     f"{control}. * marks p < 0.05; ** also after the Benjamini–Hochberg correction."
-                )
-                content = {"panels": panels, "metrics": metrics, "variant": variant}
+                ) + _left_out({title: panels[title] for title in panels if title not in filled})
+                content = {"panels": filled, "metrics": metrics, "variant": variant}
                 yield Plan("correlations", f"correlations-by-{by}{suffix}", caption, content)
+
+
+def _has(panel: dict[Any, Any], variant: str) -> bool:
+    return any(row.r is not None and row.variant == variant for row in panel.values())
+
+
+def _left_out(panels: dict[str, dict[Any, Any]]) -> str:
+    titles_of: dict[str, list[str]] = {}
+    for title, panel in panels.items():
+        reason = next(row.reason for row in reversed(panel.values()) if row.reason)
+        titles_of.setdefault(reason, []).append(title)
+    return "".join(f" Undefined for {', '.join(ts)}: {why}." for why, ts in titles_of.items())
 
 
 def _facet_plans(results: Results) -> Iterator[Plan]:

@@ -89,7 +89,7 @@ def _each_panel(
         row[0].set_title(shortened(dataset.name, 40), loc="left")
         for axes, metric in zip(row, metrics, strict=True):
             axes.set_xlabel(label(metric))
-            axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+            axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axes.grid(axis="x")
             axes.margins(x=0.08)
             axes.tick_params(axis="y", length=0)

@@ -1,0 +1,133 @@
+"""Small charts that only the report shows. Its template draws them, so they fit any screen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+
+import numpy as np
+
+from recprism.summary.correlations import Correlations, within_subjects
+from recprism.summary.metric_names import label
+from recprism.summary.palette import model_colours
+from recprism.summary.report.findings import number
+from recprism.summary.results import Dataset, Results, Run
+
+_FAINT = "#c4c4c4"
+_MOST_DIMENSIONS = 30
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    colour: str
+    points: Sequence[Sequence[float]]
+    is_line: bool = True
+
+
+class Axis:
+    """Round ticks around some values."""
+
+    def __init__(self, name: str, values: list[float]) -> None:
+        low, high = min(values), max(values)
+        if high - low < 1e-9:
+            low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+        unit = 10 ** floor(log10((high - low) / 4))
+        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= (high - low) / 4)
+        step = max(step, 1) if all(float(value).is_integer() for value in values) else step
+        self.name = name
+        self.ticks = [step * at for at in range(floor(low / step), ceil(high / step) + 1)]
+
+    def share(self, value: float) -> float:
+        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+
+class Chart:
+    def __init__(self, title: str, x: str, y: str, series: list[Series]) -> None:
+        self.title, self.series = title, series
+        self.x = Axis(x, [point[0] for each in series for point in each.points])
+        self.y = Axis(y, [point[1] for each in series for point in each.points])
+
+
+@dataclass(frozen=True)
+class FactorMap:
+    title: str
+    dimensions: list[str]
+    shares: dict[str, list[float]]
+    """Each factor's importance in those dimensions."""
+
+
+def scatter_plots(results: Results, correlations: Correlations, dataset: Dataset) -> list[Chart]:
+    """The runs behind the headline correlations, with the slope that all models share."""
+    charts, colours, x = [], model_colours(results), "disentanglement"
+    for y in [*results.headline_metrics[:1], "lime_global", "shap_global", "code_size"]:
+        found = correlations.find("dataset", dataset.name, x, y)
+        if found is None or found.r is None:
+            continue
+        pairs = {m: _points(results.runs_of(dataset, m), x, y) for m in results.models_with_codes}
+        pairs = {model: points for model, points in pairs.items() if len(points)}
+        subjects = [model.name for model, points in pairs.items() for _ in points]
+        across, up = within_subjects(subjects, np.concatenate(list(pairs.values()))).T
+        series = []
+        for model, points in pairs.items():
+            ends, centre = np.array([points[:, 0].min(), points[:, 0].max()]), points.mean(axis=0)
+            line = [ends, centre[1] + (ends - centre[0]) * (across @ up) / (across @ across)]
+            series.append(Series(model.title, colours[model], np.transpose(line).tolist()))
+            series.append(Series(model.title, colours[model], points.tolist(), is_line=False))
+        title = f"{label(y)}: r = {number(found.r, '.2f')}"
+        charts.append(Chart(title, label(x), label(y), series))
+    return charts
+
+
+def _points(runs: list[Run], x: str, y: str) -> np.ndarray:
+    points = np.array([[run.value(x), run.value(y)] for run in runs], float)
+    return points[~np.isnan(points).any(axis=1)]
+
+
+def tuning_curves(results: Results, dataset: Dataset) -> Iterator[Chart]:
+    """Each model's first search: the best score so far, then every trial's training."""
+    colours, runs = model_colours(results), _first_runs(results, dataset, "tuning")
+    if not runs:
+        return
+    metric = f"Validation {label(runs[0].files['tuning']['metric'])}"
+    progress = [Series(run.model.title, colours[run.model], _best_so_far(run)) for run in runs]
+    yield Chart("Best score so far", "Trial", metric, progress)
+    for run in runs:
+        tuning = run.files["tuning"]
+        series = [
+            Series(
+                f"trial {at}, {trial['status']}",
+                colours[run.model] if trial["score"] == tuning["score"] else _FAINT,
+                trial["curve"],
+            )
+            for at, trial in enumerate(tuning["trials"], 1)
+            if trial["curve"]
+        ]
+        if series:
+            series.sort(key=lambda each: each.colour != _FAINT)
+            yield Chart(f"{run.model.title}, seed {run.seed}", "Epoch", metric, series)
+
+
+def _best_so_far(run: Run) -> list[list[float]]:
+    trials = run.files["tuning"]["trials"]
+    scores = [trial["score"] if trial["status"] == "finished" else None for trial in trials]
+    best = np.fmax.accumulate(np.array(scores, float))
+    return [[at, score] for at, score in enumerate(best.tolist(), 1) if not np.isnan(score)]
+
+
+def factor_maps(results: Results, dataset: Dataset) -> Iterator[FactorMap]:
+    """Of a wide code, the most important dimensions."""
+    for run in _first_runs(results, dataset, "measures"):
+        measures = run.files["measures"]
+        if matrix := measures["matrices"].get("importance"):
+            shown = np.sort(np.argsort(-np.sum(matrix, axis=1), kind="stable")[:_MOST_DIMENSIONS])
+            part = f", {len(shown)} of {len(matrix)} dimensions" if len(shown) < len(matrix) else ""
+            yield FactorMap(
+                f"{run.model.title}, seed {run.seed}{part}",
+                [measures["dimensions"][at] for at in shown],
+                dict(zip(measures["factors"], np.array(matrix)[shown].T.tolist(), strict=True)),
+            )
+
+
+def _first_runs(results: Results, dataset: Dataset, file: str) -> list[Run]:
+    runs = ([r for r in results.runs_of(dataset, m) if file in r.files] for m in results.models)
+    return [found[0] for found in runs if found]

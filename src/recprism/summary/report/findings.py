@@ -1,0 +1,160 @@
+"""The study's answers, as sentences computed from its results."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from recprism.summary.comparisons import compare
+from recprism.summary.correlations import EXCESS, SIZE_HELD, Correlation, Correlations
+from recprism.summary.metric_names import label
+from recprism.summary.nulls import rotation_range
+from recprism.summary.results import Dataset, Entry, Results
+
+_CONTROLS = {SIZE_HELD: "with code size held constant", EXCESS: "on the excess scores"}
+_STRONG = 0.5
+_LEAST_FREEDOM = 3
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: str
+    section: str
+    """Where the page shows the evidence."""
+    answers: dict[str, str]
+    """By dataset."""
+
+
+def findings(results: Results, correlations: Correlations) -> list[Finding]:
+    """A question is asked only if the study has the metrics that answer it."""
+    found, datasets = [], results.datasets
+    for metric in results.headline_metrics[:1]:
+        answers = {dataset.name: _best_model(results, dataset, metric) for dataset in datasets}
+        found.append(Finding("Which model recommends best?", "effectiveness", answers))
+    if "disentanglement" not in results.metrics or not results.models_with_codes:
+        return found
+    answers = {dataset.name: _beyond_null(results, dataset) for dataset in datasets}
+    found.append(Finding("Which codes are disentangled beyond their null?", "codes", answers))
+    partners = {
+        "effectiveness": results.headline_metrics[:1],
+        "interpretability": [m for m in ("lime_global", "shap_global") if m in results.metrics],
+    }
+    for topic, metrics in partners.items():
+        if metrics:
+            answers = {dataset.name: _links(correlations, dataset, metrics) for dataset in datasets}
+            found.append(Finding(f"Does disentanglement go with {topic}?", "correlations", answers))
+    return found
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *most, last = words
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def number(value: float, style: str = ".3f") -> str:
+    return format(value, "z" + style).replace("-", "−")
+
+
+def _p(p: float | None) -> str:
+    return "adjusted p < 0.001" if (p or 0) < 0.001 else f"adjusted p = {p:.3f}"
+
+
+def _best_model(results: Results, dataset: Dataset, metric: str) -> str:
+    scores = {model: results.score(dataset, model, metric) for model in results.models}
+    means = {model: score.mean for model, score in scores.items() if score.mean is not None}
+    if not means:
+        return f"No model has a value: {scores[results.models[0]].note}."
+    best, *rivals = sorted(means, key=lambda model: -means[model])
+    if not rivals:
+        return f"Only {best.title} has a value: {label(metric)} is {means[best]:.4f}."
+    sentences = [
+        f"{best.title} has the highest {label(metric)}, {means[best]:.4f}, followed by "
+        f"{rivals[0].title} with {means[rivals[0]]:.4f}.",
+        _significance(results, dataset, metric, best, rivals),
+        _agreement_of_seeds(results, dataset, metric, best, rivals[0]),
+    ]
+    if partial := [model.title for model, score in scores.items() if score.note]:
+        sentences.append(f"Runs of {listed(partial)} are missing.")
+    return " ".join(sentences)
+
+
+def _significance(
+    results: Results, dataset: Dataset, metric: str, best: Entry, rivals: list[Entry]
+) -> str:
+    leads = {}
+    for row in compare(results, dataset, [metric]):
+        if row.difference is not None and best.name in (row.model, row.other):
+            rival, sign = (row.other, 1) if row.model == best.name else (row.model, -1)
+            leads[rival] = row if row.is_significant and sign * row.difference > 0 else None
+    if not leads:
+        return "There is no test over users for this value."
+    if level := [rival.title for rival in rivals if not leads.get(rival.name)]:
+        return f"Over users, it is not significantly ahead of {listed(level, 'or')}."
+    weakest = max(row.p_adjusted or 0 for row in leads.values() if row)
+    return f"Over users, it is significantly ahead of every other model ({_p(weakest)})."
+
+
+def _agreement_of_seeds(
+    results: Results, dataset: Dataset, metric: str, best: Entry, second: Entry
+) -> str:
+    runs = zip(results.runs_of(dataset, best), results.runs_of(dataset, second), strict=True)
+    pairs = [(ours.value(metric), theirs.value(metric)) for ours, theirs in runs]
+    wins = [ours > theirs for ours, theirs in pairs if ours is not None and theirs is not None]
+    if len(wins) < 2:
+        return "The seeds are too few to tell how much of the lead is luck in training."
+    return f"It beats {second.title} with {sum(wins)} of {len(wins)} seeds."
+
+
+def _beyond_null(results: Results, dataset: Dataset) -> str:
+    ranges = {
+        model.title: found
+        for model in results.models_with_codes
+        if (found := rotation_range(results, dataset, model, "disentanglement"))
+    }
+    if not ranges:
+        scores = [results.score(dataset, m, "disentanglement") for m in results.models_with_codes]
+        lacking = "the study lacks the rotation null or its spread"
+        return f"Cannot tell: {lacking if any(s.values for s in scores) else scores[0].note}."
+    verdicts: dict[str, list[str]] = {"above": [], "within": [], "below": []}
+    for title, found in ranges.items():
+        values = f" ({found.score:.3f} against {found.centre:.3f})"
+        verdicts[found.verdict].append(title + ("" if found.verdict == "within" else values))
+    clauses = [f"{place} it for {listed(titles)}" for place, titles in verdicts.items() if titles]
+    return (
+        f"{'' if verdicts['above'] else 'None. '}Against the range of random rotations of the same "
+        f"codes, disentanglement is {'; '.join(clauses)}."
+    )
+
+
+def _links(correlations: Correlations, dataset: Dataset, metrics: list[str]) -> str:
+    return " ".join(dict.fromkeys(_link(correlations, dataset, metric) for metric in metrics))
+
+
+def _link(correlations: Correlations, dataset: Dataset, metric: str) -> str:
+    key = ("dataset", dataset.name, "disentanglement", metric)
+    found = correlations.find(*key)
+    if found is None or found.r is None:
+        return f"Cannot tell: {found and found.reason}."
+    evidence = f"r = {number(found.r, '.2f')}, {_p(found.p_adjusted)}, {found.n} runs"
+    if _holds(found):
+        verdict = f"It {'rises' if found.r > 0 else 'falls'} with {label(metric)} ({evidence})."
+        controls = {
+            words: row
+            for variant, words in _CONTROLS.items()
+            if (row := correlations.find(*key, variant))
+        }
+        clauses = [_control(found.r, row, words) for words, row in controls.items()]
+        return f"{verdict} The link {', and '.join(clauses)}."
+    if found.low is not None and found.high is not None and max(-found.low, found.high) < _STRONG:
+        return f"It shows no link with {label(metric)}, and a strong one is unlikely ({evidence})."
+    return f"The runs are too few to tell for {label(metric)} ({evidence})."
+
+
+def _holds(found: Correlation) -> bool:
+    return found.is_significant and (found.dof or 0) >= _LEAST_FREEDOM
+
+
+def _control(r: float, controlled: Correlation, words: str) -> str:
+    if controlled.r is None:
+        return f"cannot be tested {words}"
+    outcome = "holds" if controlled.r * r > 0 else "reverses"
+    outcome = outcome if _holds(controlled) else "is not significant"
+    return f"{outcome} {words} (r = {number(controlled.r, '.2f')})"

@@ -1,0 +1,106 @@
+"""The report: tables, figures and findings, put into one page by its templates."""
+
+from base64 import b64encode
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from recprism.data.sources import DEMOS
+from recprism.summary.correlations import Correlations
+from recprism.summary.figures.plans import Plan, plan_figures
+from recprism.summary.palette import model_colours
+from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
+from recprism.summary.report.findings import findings, listed, number
+from recprism.summary.results import Dataset, Results
+from recprism.summary.tables.catalogue import tables_by_topic
+from recprism.summary.tables.table import Cell, Table, notes_of
+
+_PNG_WIDTH = slice(16, 20)
+
+
+def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -> str:
+    """`figures` is the folder of the study's drawn figures."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"listed": listed, "number": number}
+    correlations = Correlations(results)
+    images = defaultdict(list)
+    for plan in plan_figures(results, correlations):
+        images[plan.kind].append(_image(plan, figures))
+    return templates.get_template("page.html").render(
+        results=results,
+        demos=DEMOS,
+        findings=findings(results, correlations),
+        tables=tables_by_topic(results),
+        images=images,
+        colours=model_colours(results),
+        factors=[_factor_table(dataset) for dataset in results.datasets if dataset.factors],
+        scatter_plots=_by_dataset(results, lambda d: scatter_plots(results, correlations, d)),
+        factor_maps=_by_dataset(results, lambda d: factor_maps(results, d)),
+        tuning_curves=_by_dataset(results, lambda d: tuning_curves(results, d)),
+        undefined=_undefined(correlations),
+        provenance=provenance,
+        jobs=_job_table(provenance["jobs"]),
+        config=yaml.safe_dump(provenance["config"], allow_unicode=True, default_flow_style=None),
+    )
+
+
+def _by_dataset(results: Results, make: Any) -> dict[str, list[Any]]:
+    return {dataset.name: made for dataset in results.datasets if (made := list(make(dataset)))}
+
+
+def _image(plan: Plan, folder: Path) -> dict[str, Any]:
+    png = (folder / f"{plan.name}.png").read_bytes()
+    return vars(plan) | {"data": b64encode(png).decode(), "width": int.from_bytes(png[_PNG_WIDTH])}
+
+
+def _undefined(correlations: Correlations) -> dict[str, str | None]:
+    """For each grouping that has no correlation at all, a reason."""
+    rows = {by: [row for row in correlations.rows if row.by == by] for by in correlations.groups}
+    return {
+        by: found[0].reason
+        for by, found in rows.items()
+        if found and all(row.r is None for row in found)
+    }
+
+
+def _factor_table(dataset: Dataset) -> Table:
+    seed, notes = next(iter(dataset.factors.items()))
+    rows = [
+        [
+            Cell(factor["name"], notes=notes_of(factor["reason"])),
+            Cell(factor["prevalence"], style=".1%"),
+            Cell(", ".join(factor["tags"])),
+        ]
+        for factor in notes["factors"]
+    ]
+    kept = sum(factor["kept"] for factor in notes["factors"])
+    caption = f"Factors of {dataset.name} with seed {seed}: {kept} of {len(rows)} are used."
+    if notes["reason"]:
+        caption += f" The measures are undefined: {notes['reason']}."
+    return Table(f"factors-{dataset.name}", caption, ["Factor", "Users (%)", "Tags"], rows)
+
+
+def _job_table(jobs: list[dict[str, Any]]) -> Table:
+    by_rule = defaultdict(list)
+    for job in jobs:
+        by_rule[job["rule"]].append(job)
+    rows = [
+        [
+            Cell(rule),
+            Cell(len(done), style=","),
+            Cell(sum(job["seconds"] for job in done), style=",.1f"),
+            Cell(max(job["peak_memory_mb"] for job in done), style=",.0f"),
+        ]
+        for rule, done in by_rule.items()
+    ]
+    columns = ["Rule", "Jobs", "Seconds in all", "Peak memory (MB)"]
+    return Table("jobs", "The jobs behind these results.", columns, rows)
