@@ -12,7 +12,7 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: tracked("download", **asdict(DOWNLOADS[wildcards.download])),
+        settings=lambda wildcards: tracked("download", origin=asdict(DOWNLOADS[wildcards.download])),
     shell:
         JOB
 
