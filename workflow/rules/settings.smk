@@ -108,6 +108,12 @@ def finished_results(wildcards):
     return sorted(path for run in finished for path in run_results(*run))
 
 
+def summary_settings(script, *resources):
+    """`resources` are the package's files, other than code, that shape the result."""
+    checksums = list(map(file_checksum, resources))
+    return lambda wildcards: tracked(script, outline=OUTLINE, checksums=checksums)
+
+
 def provenance_settings(wildcards):
     raw = [
         file.path

@@ -2,7 +2,6 @@
 
 from importlib.resources import files as package_files
 
-from recprism.study.fingerprints import file_checksum
 from recprism.summary.outline import outline
 from recprism.summary.results import data_files
 
@@ -15,7 +14,7 @@ SUMMARISED = [
 PER_USER = [
     str(Path(path).with_name("per_user.parquet"))
     for path in SUMMARISED
-    if path.endswith("/effectiveness.json")
+    if path.endswith("effectiveness.json")
 ]
 SHEETS = {
     name: f"{RESULTS}/{name}.csv"
@@ -23,12 +22,6 @@ SHEETS = {
 }
 PUBLISHED = package_files("recprism.summary.tables") / "published.yaml"
 TEMPLATES = sorted((package_files("recprism.summary.report") / "templates").iterdir())
-
-
-def summary_settings(script, *resources):
-    """`resources` are the package's files, other than code, that shape the result."""
-    checksums = list(map(file_checksum, resources))
-    return lambda wildcards: tracked(script, outline=OUTLINE, checksums=checksums)
 
 
 rule summarise:
