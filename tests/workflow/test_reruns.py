@@ -72,7 +72,7 @@ def test_a_changed_config_reruns_what_it_affects_even_without_snakemakes_memory(
 
 
 def test_harmless_changes_rerun_nothing(study, tmp_path):
-    study.run("provenance")
+    study.run()
     installation = tmp_path / "elsewhere"
     for name in ("src", "workflow", "profiles", "envs", "resources/movie-tags.yaml", "Snakefile"):
         (installation / name).parent.mkdir(parents=True, exist_ok=True)
@@ -86,7 +86,7 @@ def test_harmless_changes_rerun_nothing(study, tmp_path):
     put(study.config, "datasets.shop.interactions", "it's {my} $data.csv")
     study.config = backwards(study.config) | {"threads": 2, "device": "cpu"}
     resources = ["--set-resources", "fit:mem_mb=123", "--set-threads", "load=1"]
-    assert study.plan(METRICS, "provenance", *resources) == set()
+    assert study.plan(*resources) == set()
 
     edit(installation / "src/recprism/models/toppop.py", "np.float32", "np.float64")
     assert study.plan(METRICS) == titles("fit effectiveness", "shop toppop 1") | {"summarise"}
