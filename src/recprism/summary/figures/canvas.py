@@ -9,6 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from recprism.summary.figures.plans import Plan
 
@@ -38,7 +39,9 @@ _STYLE: dict[Any, Any] = {
 
 def panels(rows: int, columns: int, size: tuple[float, float], **shared: Any) -> tuple[Figure, Any]:
     """A figure and its grid of axes; `size` is that of one panel, in inches."""
-    figure = Figure((columns * size[0] + 1, rows * size[1] + 0.4), layout="constrained")
+    figure = Figure(
+        (columns * size[0] + 1, rows * size[1] + 0.4), layout=ConstrainedLayoutEngine(w_pad=0.08)
+    )
     return figure, figure.subplots(rows, columns, squeeze=False, **shared)
 
 

@@ -64,14 +64,14 @@ def _dot_panels(
     results: Results, models: list[Entry], metrics: list[str]
 ) -> tuple[Figure, list[tuple[Axes, int, Dataset, Entry, str, Score]]]:
     """The figure with each mean drawn, and the rows that have one."""
-    size = (max(1.55, 3 / len(metrics)), 0.6 + 0.2 * len(models))
+    size = (max(1.65, 3 / len(metrics)), 0.6 + 0.2 * len(models))
     figure, grid = panels(len(results.datasets), len(metrics), size)
     colours, rows = model_colours(results), []
     for axes, dataset, metric in _each_panel(grid, results.datasets, metrics):
         scores = [results.score(dataset, model, metric) for model in models]
         for place, (model, score) in enumerate(zip(models, scores, strict=True)):
             if score.mean is not None:
-                axes.plot(score.mean, place, **_MARKS["score"] | {"color": colours[model]})
+                axes.plot(score.mean, place, **_MARKS["score"])[0].set_color(colours[model])
                 rows.append((axes, place, dataset, model, metric, score))
         if not any(score.values for score in scores):
             say(axes, shortened(scores[0].note or "", 90))

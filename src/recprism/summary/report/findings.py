@@ -33,7 +33,7 @@ def findings(results: Results, correlations: Correlations) -> list[Finding]:
         return found
     answers = {dataset.name: _beyond_null(results, dataset) for dataset in datasets}
     found.append(Finding("Which codes are disentangled beyond their null?", "codes", answers))
-    partners = {
+    partners: dict[str, list[str]] = {
         "effectiveness": results.headline_metrics[:1],
         "interpretability": [m for m in ("lime_global", "shap_global") if m in results.metrics],
     }
@@ -49,12 +49,20 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
-def number(value: float, style: str = ".3f") -> str:
+def number(value: float, style: str) -> str:
     return format(value, "z" + style).replace("-", "−")
 
 
+def _r(r: float) -> str:
+    return _unbroken(f"r = {number(r, '.2f')}")
+
+
 def _p(p: float | None) -> str:
-    return "adjusted p < 0.001" if (p or 0) < 0.001 else f"adjusted p = {p:.3f}"
+    return "adjusted " + _unbroken("p < 0.001" if (p or 0) < 0.001 else f"p = {p:.3f}")
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _best_model(results: Results, dataset: Dataset, metric: str) -> str:
@@ -117,35 +125,38 @@ def _beyond_null(results: Results, dataset: Dataset) -> str:
     for title, found in ranges.items():
         values = f" ({found.score:.3f} against {found.centre:.3f})"
         verdicts[found.verdict].append(title + ("" if found.verdict == "within" else values))
-    clauses = [f"{place} it for {listed(titles)}" for place, titles in verdicts.items() if titles]
-    return (
-        f"{'' if verdicts['above'] else 'None. '}Against the range of random rotations of the same "
-        f"codes, disentanglement is {'; '.join(clauses)}."
-    )
+    sentences = [] if verdicts["above"] else ["None."]
+    for place, titles in verdicts.items():
+        if titles:
+            verb = "score" if titles[1:] else "scores"
+            sentences.append(f"{listed(titles)} {verb} {place} the range of random rotations.")
+    return " ".join([*sentences, f"Each run has {dataset.protocol['rotations']} rotations."])
 
 
 def _links(correlations: Correlations, dataset: Dataset, metrics: list[str]) -> str:
-    return " ".join(dict.fromkeys(_link(correlations, dataset, metric) for metric in metrics))
-
-
-def _link(correlations: Correlations, dataset: Dataset, metric: str) -> str:
-    key = ("dataset", dataset.name, "disentanglement", metric)
-    found = correlations.find(*key)
-    if found is None or found.r is None:
-        return f"Cannot tell: {found and found.reason}."
-    evidence = f"r = {number(found.r, '.2f')}, {_p(found.p_adjusted)}, {found.n} runs"
-    if _holds(found):
-        verdict = f"It {'rises' if found.r > 0 else 'falls'} with {label(metric)} ({evidence})."
-        controls = {
-            words: row
-            for variant, words in _CONTROLS.items()
-            if (row := correlations.find(*key, variant))
-        }
-        clauses = [_control(found.r, row, words) for words, row in controls.items()]
-        return f"{verdict} The link {', and '.join(clauses)}."
-    if found.low is not None and found.high is not None and max(-found.low, found.high) < _STRONG:
-        return f"It shows no link with {label(metric)}, and a strong one is unlikely ({evidence})."
-    return f"The runs are too few to tell for {label(metric)} ({evidence})."
+    sentences, undecided = [], []
+    for metric in metrics:
+        key = ("dataset", dataset.name, "disentanglement", metric)
+        found = correlations.find(*key)
+        if found is None or found.r is None:
+            sentences.append(f"Cannot tell: {found and found.reason}.")
+            continue
+        partner = f"{label(metric)} ({_r(found.r)}, {_p(found.p_adjusted)}, {found.n} runs)"
+        if _holds(found):
+            clauses = [
+                _control(found.r, row, words)
+                for variant, words in _CONTROLS.items()
+                if (row := correlations.find(*key, variant))
+            ]
+            direction = "rises" if found.r > 0 else "falls"
+            sentences.append(f"It {direction} with {partner}; the link {', and '.join(clauses)}.")
+        elif found.low and found.high and max(-found.low, found.high) < _STRONG:
+            sentences.append(f"A strong link with {partner} is unlikely.")
+        else:
+            undecided.append(partner)
+    if undecided:
+        sentences.append(f"The runs are too few to tell for {listed(undecided)}.")
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _holds(found: Correlation) -> bool:
@@ -157,4 +168,4 @@ def _control(r: float, controlled: Correlation, words: str) -> str:
         return f"cannot be tested {words}"
     outcome = "holds" if controlled.r * r > 0 else "reverses"
     outcome = outcome if _holds(controlled) else "is not significant"
-    return f"{outcome} {words} (r = {number(controlled.r, '.2f')})"
+    return f"{outcome} {words} ({_r(controlled.r)})"

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from recprism.data.sources import DEMOS
 from recprism.summary.correlations import Correlations
 from recprism.summary.figures.plans import Plan, plan_figures
+from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
 from recprism.summary.report.findings import findings, listed, number
@@ -30,7 +32,7 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"listed": listed, "number": number}
+    templates.filters |= {"label": label, "listed": listed, "number": number}
     correlations = Correlations(results)
     images = defaultdict(list)
     for plan in plan_figures(results, correlations):
@@ -53,7 +55,7 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
     )
 
 
-def _by_dataset(results: Results, make: Any) -> dict[str, list[Any]]:
+def _by_dataset(results: Results, make: Callable[[Dataset], Iterable[Any]]) -> dict[str, list[Any]]:
     return {dataset.name: made for dataset in results.datasets if (made := list(make(dataset)))}
 
 

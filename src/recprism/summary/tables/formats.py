@@ -1,7 +1,7 @@
 """Tables as CSV and Markdown, and the folder that holds all formats."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,7 @@ def _csv_columns(name: str, cells: tuple[Cell, ...]) -> Iterator[list[Any]]:
         yield [f"{name} ±", *(in_unit(cell.spread, cell) for cell in cells)]
 
 
-def _row_notes(table: Table, row: Any) -> str:
+def _row_notes(table: Table, row: Sequence[Cell]) -> str:
     columns_of: dict[str, list[str]] = {}
     for column, cell in zip(table.columns, row, strict=True):
         for note in cell.notes:

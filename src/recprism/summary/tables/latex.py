@@ -74,9 +74,10 @@ def _character(character: str) -> str:
         return _SYMBOLS[character]
     if character == "\0" or (character.isascii() and character.isprintable()):
         return character
-    base, *accents = parts = unicodedata.normalize("NFKD", character)
-    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFKD", character)
+    base, accent = parts[0], parts[1:]
+    if base.isascii() and base.isalpha() and accent in _ACCENTS:
+        return f"\\{_ACCENTS[accent]}{{{base}}}"
     if parts.isascii() and parts.isprintable():
         return escape(parts)
     return f"{{[}}U+{ord(character):04X}{{]}}"

@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+
+from recprism.measures.names import NAMES
+from recprism.models.table import MODELS
+from recprism.summary.correlations import Correlations
+from recprism.summary.figures.canvas import write_figures
+from recprism.summary.figures.catalogue import draw_figures
+from recprism.summary.palette import model_colours
+from recprism.summary.report.findings import findings
+from tests.summary.browser import CHROMIUM, check_page, opened_report
+from tests.summary.studies import NASTY, NO_FACTORS, invent, publish, study_of
+
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph .* missing")
+ALL_BUT_ONE_RUN = {("a", "puresvd", 1), *(("b", model, 1) for model in ("toppop", "puresvd"))}
+SHAPES = {
+    "one run": ({"models": ["toppop"], "seeds": [1]}, {}, {"effectiveness"}),
+    "no tags": (
+        {"seeds": [1], "metrics": ["map@5", "mig"]},
+        {"has_tags": False},
+        {"effectiveness"},
+    ),
+    "no ranking": ({"seeds": [1], "metrics": ["disentanglement"]}, {}, {"nulls"}),
+    "a null alone": ({"metrics": ["mig_rotated"]}, {}, set()),
+    "coverage alone": ({"seeds": [1], "metrics": ["coverage@5"]}, {}, {"effectiveness"}),
+    "unfinished": (
+        {"models": ["toppop", "puresvd"], "datasets": ["a", "b"], "seeds": [1]}
+        | {"metrics": ["ndcg@10", "disentanglement"]},
+        {"unfinished": ALL_BUT_ONE_RUN},
+        {"effectiveness"},
+    ),
+    "every model": (
+        {"models": dict.fromkeys(MODELS) | {"ama": {"facets": 1}}, "seeds": [1]}
+        | {"metrics": ["ndcg@10"]},
+        {},
+        {"effectiveness", "facet-use", "cases-films-ama-single"},
+    ),
+}
+
+
+def answers(folder, study, **options):
+    results = invent(folder, study, **options)
+    found = findings(results, Correlations(results))
+    return [finding.answers["films"].replace("\N{NO-BREAK SPACE}", " ") for finding in found]
+
+
+@pytest.mark.parametrize(("config", "options", "figures"), SHAPES.values(), ids=SHAPES)
+def test_a_study_of_any_shape_has_a_report(tmp_path, config, options, figures):
+    results = invent(tmp_path, study_of(**config), **options)
+    page = publish(tmp_path, results)
+    files = {path.name for path in (tmp_path / "figures").iterdir()}
+    assert files == {f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png")}
+    assert page.count("<img") == len(figures)
+    assert ("Not finished: 3 of 4 runs" in page) == ("unfinished" in options)
+    assert len(set(model_colours(results).values())) == len(results.models)
+
+
+def test_the_same_runs_give_the_same_figure_files(tmp_path):
+    results = invent(tmp_path, study_of(seeds=[1], metrics=["ndcg@10"]))
+    for name in "ab":
+        write_figures(tmp_path / name, draw_figures(results))
+    for file in ("effectiveness.pdf", "effectiveness.png"):
+        assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()
+
+
+def test_the_answers_find_what_was_planted(tmp_path):
+    random = np.random.default_rng(1)
+
+    def planted(dataset, model, seed):
+        luck = random.normal(0, 0.01)
+        return {
+            "disentanglement": luck + (0.6 if model == "puresvd" else 0.3),
+            "lime_global": 0.5 + luck + random.normal(0, 0.001),
+            "shap_global": 0.5 - luck + random.normal(0, 0.001),
+        }
+
+    study = study_of(seeds=list(range(30)), metrics=["ndcg@10", *NAMES])
+    best, null, effective, interpretable = answers(tmp_path, study, values=planted)
+    assert best.startswith("MultiVAE has the highest NDCG@10")
+    assert "significantly ahead of every other model (adjusted p < 0.001)" in best
+    assert "beats PureSVD with 30 of 30 seeds" in best
+    assert null.startswith("PureSVD (0.")
+    assert "scores above the range of random rotations. MultiVAE scores within" in null
+    assert effective.startswith("A strong link with NDCG@10")
+    assert "rises with LIME-global" in interpretable
+    assert "falls with SHAP-global" in interpretable
+    assert interpretable.count("holds with code size held constant") == 2
+
+
+def test_the_answers_say_when_the_runs_are_too_few(tmp_path):
+    _, null, *links = answers(tmp_path, study_of(seeds=[1, 2]))
+    assert null.startswith("None.")
+    assert all(link.startswith("The runs are too few to tell") for link in links)
+    best, *rest = answers(tmp_path, study_of(seeds=[1]), has_tags=False)
+    assert "seeds are too few" in best
+    assert rest == [f"Cannot tell: {NO_FACTORS}."] * 3
+
+
+def test_a_tie_is_not_a_significant_lead(tmp_path):
+    results = invent(tmp_path, study_of(metrics=["ndcg@10"]))
+    for seed in results.seeds:
+        source, copy = (tmp_path / f"runs/films/{m}/{seed}" for m in ("multivae", "puresvd"))
+        (copy / "per_user.parquet").write_bytes((source / "per_user.parquet").read_bytes())
+    (best,) = findings(results, Correlations(results))
+    assert "not significantly ahead of PureSVD." in best.answers["films"]
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_the_report_works_in_a_browser(tmp_path):
+    models = {"toppop": {}, "ama": {"facets": 3}, "ama-1": {"model": "ama", "facets": 1}}
+    metrics = ["r_precision@50", "ndcg_full@50", "disentanglement", "disentanglement_excess"]
+    study = study_of(models, metrics=metrics)
+    publish(tmp_path, invent(tmp_path, study, unfinished={("films", "ama", 3)}))
+    assert (tmp_path / "figures/facet-counts-films.pdf").exists()
+    assert (tmp_path / "figures/correlations-by-dataset-excess.pdf").exists()
+    with opened_report(tmp_path) as page:
+        assert check_page(page, tmp_path) == 13
+        assert page.locator("script").count() == 1
+        assert page.locator("#table-factors-films td:first-child").all_text_contents() == NASTY
+        table, orders = page.locator("#table-top-n-films"), []
+        for _ in range(3):
+            table.get_by_role("button", name="Full NDCG@50").click()
+            orders.append(table.locator("td:first-child").all_text_contents())
+        rising = ["Top-Popular", "AMA", "ama-1"]
+        assert orders == [rising[::-1], rising, rising]
