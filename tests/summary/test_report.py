@@ -91,6 +91,10 @@ def test_the_answers_say_when_the_runs_are_too_few(tmp_path):
     _, null, *links = answers(tmp_path, study_of(seeds=[1, 2]))
     assert null.startswith("None.")
     assert all(link.startswith("The runs are too few to tell") for link in links)
+    study = study_of(["puresvd"], seeds=[1], measures={"rotations": 2})
+    results = invent(tmp_path, study)
+    results.runs[0].files["measures"]["values"]["disentanglement_rotated_sd"] = 0.1
+    assert "rotations are too few" in findings(results, Correlations(results))[1].answers["films"]
     best, *rest = answers(tmp_path, study_of(seeds=[1]), has_tags=False)
     assert "seeds are too few" in best
     assert rest == [f"Cannot tell: {NO_FACTORS}."] * 3

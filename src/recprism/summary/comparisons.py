@@ -8,13 +8,13 @@ from math import inf, sqrt
 import numpy as np
 
 from recprism.files import read_parquet
-from recprism.summary.inference import LEVEL, critical_t, holm, two_sided_p
+from recprism.summary.inference import Hypothesis, adjust, critical_t, holm, two_sided_p
 from recprism.summary.results import NOT_FINISHED, Dataset, Entry, Results, Run
 from recprism.summary.sheets import Sheet
 
 
 @dataclass
-class Comparison:
+class Comparison(Hypothesis):
     dataset: str
     metric: str
     model: str
@@ -27,10 +27,6 @@ class Comparison:
     users: int = 0
     seeds: int = 0
     reason: str | None = None
-
-    @property
-    def is_significant(self) -> bool:
-        return self.p_adjusted is not None and self.p_adjusted < LEVEL
 
     def test(self, differences: np.ndarray) -> None:
         self.users = len(differences)
@@ -75,9 +71,7 @@ def compare(results: Results, dataset: Dataset, metrics: list[str]) -> list[Comp
                 row.reason = NOT_FINISHED
             family.append(row)
     for family in rows.values():
-        if tested := [row for row in family if row.p is not None]:
-            for row, p in zip(tested, holm([row.p or 0 for row in tested]), strict=True):
-                row.p_adjusted = p
+        adjust(family, holm)
     return [row for family in rows.values() for row in family]
 
 

@@ -9,7 +9,7 @@ from math import atanh, inf, sqrt, tanh
 import numpy as np
 from scipy.special import ndtri
 
-from recprism.summary.inference import LEVEL, benjamini_hochberg, two_sided_p
+from recprism.summary.inference import LEVEL, Hypothesis, adjust, benjamini_hochberg, two_sided_p
 from recprism.summary.metric_names import is_ranking
 from recprism.summary.results import Results, Run
 from recprism.summary.sheets import Sheet
@@ -19,7 +19,7 @@ _ROUNDING = 1e-10
 
 
 @dataclass
-class Correlation:
+class Correlation(Hypothesis):
     by: str
     group: str
     x: str
@@ -33,10 +33,6 @@ class Correlation:
     p_adjusted: float | None = None
     variant: str = PLAIN
     reason: str | None = None
-
-    @property
-    def is_significant(self) -> bool:
-        return self.p_adjusted is not None and self.p_adjusted < LEVEL
 
     def estimate(self, subjects: Sequence[str], values: np.ndarray) -> None:
         """From a row per run: x, y and, optionally, a quantity to hold constant."""
@@ -141,9 +137,7 @@ def _correlate(
             row.reason = next(filter(None, reasons), row.reason)
         rows.append(row)
         # Ranking metrics agree with each other trivially, which would loosen a joint correction.
-        if row.p is not None:
-            families[tuple(map(is_ranking, pair))].append(row)
+        families[tuple(map(is_ranking, pair))].append(row)
     for family in families.values():
-        for row, p in zip(family, benjamini_hochberg([row.p or 0 for row in family]), strict=True):
-            row.p_adjusted = p
+        adjust(family, benjamini_hochberg)
     return rows

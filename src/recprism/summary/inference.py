@@ -1,11 +1,30 @@
 """Student's t, and corrections for many tests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
 LEVEL = 0.05
+
+
+class Hypothesis:
+    """A test's p-value, before and after the correction for its family."""
+
+    p: float | None
+    p_adjusted: float | None
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_adjusted is not None and self.p_adjusted < LEVEL
+
+
+def adjust(family: Sequence[Hypothesis], correction: Callable[[list[float]], list[float]]) -> None:
+    """Those that could not be tested do not count."""
+    tested = [(row, row.p) for row in family if row.p is not None]
+    if tested:
+        for (row, _), p in zip(tested, correction([p for _, p in tested]), strict=True):
+            row.p_adjusted = p
 
 
 def two_sided_p(t: float, freedom: int) -> float:

@@ -12,7 +12,7 @@ from recprism.summary.palette import COLOURS
 
 # Inches, which are also the axes' units.
 _WIDTH, _LINE, _HEAD = 7.6, 0.19, 0.5
-_HISTORY, _FACETS, _LIST = 2.3, 3.75, 5.0
+_HISTORY, _FACETS, _LIST = 2.45, 3.8, 4.95
 _TITLE_LENGTH = 36
 _IDLE, _HIT = "#d4d4d4", "#B2182B"
 
@@ -33,8 +33,8 @@ def draw_cases(cases: list[dict[str, Any]]) -> Figure:
 
 def _headings(axes: Axes, case: dict[str, Any], y: float) -> None:
     shown, length = len(case["history"]), case["history_length"]
-    part = f" ({shown} of {length})" if shown < length else ""
-    user = f"History of user {shortened(case['user'], 10)}{part}"
+    part = f" ({shown} of {length} items)" if shown < length else ""
+    user = f"User {shortened(case['user'], 10)}{part or ', history'}"
     axes.text(_HISTORY - 0.05, y, user, ha="right", weight="bold")
     axes.text(_FACETS, y, "Facets", ha="center", weight="bold")
     axes.text(_LIST + 0.05, y, "Recommendations", weight="bold")

@@ -121,6 +121,8 @@ def _beyond_null(results: Results, dataset: Dataset) -> str:
         scores = [results.score(dataset, m, "disentanglement") for m in results.models_with_codes]
         lacking = "the study lacks the rotation null or its spread"
         return f"Cannot tell: {lacking if any(s.values for s in scores) else scores[0].note}."
+    if all(found.centre + found.reach >= 1 for found in ranges.values()):
+        return "The rotations are too few to tell: no score could lie above their range."
     verdicts: dict[str, list[str]] = {"above": [], "within": [], "below": []}
     for title, found in ranges.items():
         values = f" ({found.score:.3f} against {found.centre:.3f})"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +46,7 @@ def _row_notes(table: Table, row: Sequence[Cell]) -> str:
 
 
 def _as_markdown(table: Table) -> str:
-    def shown(cell: Cell) -> str:
-        text = _plain(cell.shown + cell.shown_spread)
-        marks = f"<sup>{table.marks(cell)}</sup>" if cell.notes else ""
-        return (f"**{text}**" if cell.is_best else text) + marks
-
+    shown = partial(table.markup, escape=_plain, bold="**%s**", raised="<sup>%s</sup>")
     rows = [
         map(_plain, table.columns),
         ("---" if is_text else "--:" for is_text in table.text_columns),

@@ -1,8 +1,10 @@
 """Tables as LaTeX for pdflatex, in ASCII and with the packages booktabs and graphicx alone."""
 
 import unicodedata
+from functools import partial
+from textwrap import wrap
 
-from recprism.summary.tables.table import Cell, Table
+from recprism.summary.tables.table import Table
 
 _LETTERS = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l"}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
@@ -28,20 +30,18 @@ _ACCENTS |= dict(zip("\u0308\u030a\u030b\u030c\u0327", '"rHvc', strict=True))
 
 
 def as_latex(table: Table) -> str:
-    def shown(cell: Cell) -> str:
-        text = escape(cell.shown + cell.shown_spread)
-        marks = rf"\textsuperscript{{{table.marks(cell)}}}" if cell.notes else ""
-        return (rf"\textbf{{{text}}}" if cell.is_best else text) + marks
-
+    shown = partial(
+        table.markup, escape=escape, bold=r"\textbf{%s}", raised=r"\textsuperscript{%s}"
+    )
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
-        r"\centering\small",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{escape(table.caption)}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('l' if text else 'r' for text in table.text_columns)}}}",
         r"\toprule",
-        " & ".join(map(escape, table.columns)) + r" \\",
+        " & ".join(map(_heading, table.columns, table.text_columns)) + r" \\",
     ]
     for at, row in enumerate(table.rows):
         repeats = table.is_grouped and at > 0 and row[0].value == table.rows[at - 1][0].value
@@ -54,11 +54,19 @@ def as_latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{table}", ""])
 
 
+def _heading(text: str, is_text: bool) -> str:
+    """On several lines, so that a wide table shrinks less."""
+    lines = wrap(text, 28 if is_text else 12, break_long_words=False, break_on_hyphens=False)
+    side, stacked = "l" if is_text else "r", r" \\ ".join(map(escape, lines))
+    return rf"\shortstack[{side}]{{{stacked}}}"
+
+
 def as_document(tables: list[Table]) -> str:
     """A document that shows every table on a page of its own."""
     pages = "".join(f"{as_latex(table)}\\clearpage\n" for table in tables)
     return (
         "\\documentclass{article}\n\\usepackage{booktabs,graphicx}\n"
+        "\\textwidth=7.5in \\oddsidemargin=-0.5in \\textheight=9.5in \\topmargin=-0.8in\n"
         f"\\begin{{document}}\n{pages}\\end{{document}}\n"
     )
 

@@ -82,6 +82,7 @@
     plrec: *randomised
     ama: the authors' code adds ReLUs and an attention floor; ours follows the paper's equations
     cdae: the authors' code freezes the user vectors and reweights the loss; ours does neither
+    autorec: ours trains with Adam, and the authors' code with RMSProp
     acf: the authors' code ranks with the bare user vector; ours adds the attended history
     vaecf: the authors' code does not normalise the input, and puts a ReLU on the mean
     temporal: The authors' split orders interactions with equal timestamps differently.

@@ -1,6 +1,6 @@
 """A table, apart from the format that shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,6 +58,12 @@ class Table:
 
     def marks(self, cell: Cell) -> str:
         return ",".join(sorted(self.notes[note] for note in cell.notes))
+
+    def markup(self, cell: Cell, escape: Callable[[str], str], bold: str, raised: str) -> str:
+        """A cell in a markup language; `bold` and `raised` wrap their `%s`."""
+        text = escape(cell.shown + cell.shown_spread)
+        marks = raised % self.marks(cell) if cell.notes else ""
+        return (bold % text if cell.is_best else text) + marks
 
 
 def notes_of(*notes: str | None) -> tuple[str, ...]:
