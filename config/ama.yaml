@@ -83,6 +83,7 @@ models:
   ama-3: {<<: *ama, facets: 3, per_dataset: *amazon}
   ama-5: {<<: *ama, facets: 5, per_dataset: *amazon}
   ama-tuned: {model: ama, latent_dim: 40}
+  bpr-tuned: {model: bpr, latent_dim: 200}
   ease: {}
 
 tuning: {trials: 15, metric: ndcg_full@50, max_epochs: 300}

@@ -1,6 +1,6 @@
 """A trained model in use: recommendations and their explanations, in the user's own ids."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -110,7 +110,7 @@ def load_model(run: str | Path, device: str = "cpu") -> Recommender:
     return Recommender(TrainedModel.read(path, device), named)
 
 
-def _find(kind: str, ids: list[Id], places: dict[str, int]) -> np.ndarray:
+def _find(kind: str, ids: Sequence[Id], places: dict[str, int]) -> np.ndarray:
     if unknown := [str(each) for each in ids if str(each) not in places]:
         examples = ", ".join(repr(known) for known, _ in zip(places, range(3), strict=False))
         raise InputError(

@@ -14,7 +14,7 @@ def with_small_budget(settings):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "datasets", "models"), [("paper", 4, 6), ("ama", 3, 15)])
+@pytest.mark.parametrize(("name", "datasets", "models"), [("paper", 4, 6), ("ama", 3, 16)])
 def test_it_runs_to_its_last_figure(name, datasets, models, tmp_path):
     config = yaml.safe_load((BUNDLE / f"config/{name}.yaml").read_text())
     config["seeds"] = config["seeds"][:1]

@@ -52,7 +52,7 @@ def analyse_facets(
         ],
         "cases": [
             _case(trained, user, lists[user], hits[user], names)
-            for user in _choose_cases(used, np.diff(history.indptr), hits.any(axis=1))
+            for user in _choose_cases(used, np.diff(history.indptr), hits.sum(axis=1) > 0)
         ],
     }
 

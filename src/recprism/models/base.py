@@ -72,7 +72,7 @@ class IterativeSettings(Settings):
 class IterativeModel(Model):
     """A model trained in epochs, so that tuning can stop it early."""
 
-    Settings = IterativeSettings
+    Settings: ClassVar[Any] = IterativeSettings
 
     @abstractmethod
     def start(self, interactions: csr_array) -> None:
@@ -114,5 +114,5 @@ def as_array(values: Any) -> np.ndarray:
 def matrix_digest(matrix: csr_array) -> str:
     content = hashlib.sha256(repr(tuple(map(int, matrix.shape))).encode())
     for part in (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data):
-        content.update(np.ascontiguousarray(part))
+        content.update(np.ascontiguousarray(part).data)
     return content.hexdigest()

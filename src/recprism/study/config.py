@@ -145,7 +145,7 @@ def load_study(path: Path) -> Study:
 
 
 def _check_names(study: Study) -> None:
-    for key, names in {"datasets": study.datasets, "models": study.models}.items():
+    for key, names in (("datasets", [*study.datasets]), ("models", [*study.models])):
         if len({name.lower() for name in names}) < len(names):
             raise InputError(f"{key}: two names differ only in case, and could share a folder.")
     blocks: dict[str, Any] = {f"models.{name}": entry for name, entry in study.models.items()}

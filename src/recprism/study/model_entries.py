@@ -77,9 +77,8 @@ class Recipe:
         field = self.model.Settings.model_fields[name]
         if isinstance(value, bool) and field.annotation in (int, float):
             raise InputError(f"{key}: should be a number, not {value!r}.")
-        adapter: TypeAdapter = TypeAdapter(
-            Annotated[field.annotation, *field.metadata, None], config={"allow_inf_nan": False}
-        )
+        kind: Any = Annotated[field.annotation, *field.metadata, None]
+        adapter = TypeAdapter[Any](kind, config={"allow_inf_nan": False})
         try:
             return adapter.dump_python(adapter.validate_python(value), mode="json")
         except ValidationError as error:

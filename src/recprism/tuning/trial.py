@@ -61,7 +61,7 @@ def run_trial(
                 trial.curve.append([epoch, score])
                 if trial.score is None or score > trial.score or not stops_early:
                     trial.score, trial.epochs = score, epoch
-                elif sum(at > trial.epochs for at, _ in trial.curve) == tuning.patience:
+                elif epoch - (trial.epochs or 0) >= tuning.patience * tuning.validate_every:
                     break
                 if epoch < last and is_hopeless(trial):
                     trial.status = "pruned"
