@@ -1,6 +1,6 @@
 """Time the workflow's data stages on generated files.
 
-    python benchmarks/loading.py FOLDER [--scale 0.1] [--only goodreads|growth]
+    python -m benchmarks.loading FOLDER [--scale 0.1] [--only goodreads|growth]
 
 goodreads: raw files of GoodReads-Children's size to a split and factors, beside plain Python.
 growth: a CSV table of 5 and of 50 million rows to a split.
@@ -37,7 +37,7 @@ def write_lines(path: Path, count: int, line: str, source: str, header: str = ""
     if path.exists():
         return
     database = duckdb.connect()
-    database.execute(MACROS)
+    database.execute(f"SET enable_progress_bar = false; {MACROS}")
     rows = f"SELECT {line} || chr(10) FROM (SELECT *, {source} FROM range({count}) t(n))"
     with atomic(path) as scratch, xopen(scratch, "wb", compresslevel=1) as file:
         file.write(header.encode())

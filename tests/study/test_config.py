@@ -85,6 +85,7 @@ def test_measures_may_differ_by_dataset():
     "table",
     [
         "dataset,model,seed,l2,other\nfilms,ease,41,2.5,x\n",
+        "dataset,model,seed,l2,Max memory GB\nfilms,ease,41.0,2.5,NA\n",
         "\ufeffDataset;Model;Seed;L2\r\nFilms;EASE;41;2,5\r\n\r\n",
     ],
 )
@@ -110,3 +111,9 @@ def test_the_published_settings_replace_all_tuning(reference_folder):
 @pytest.mark.parametrize(("name", "runs"), [("paper", 120), ("ml-1m", 35), ("ama", 48)])
 def test_the_shipped_studies_are_valid(name, runs):
     assert len(load_study(BUNDLE / f"config/{name}.yaml").recipes) == runs
+
+
+def test_an_ambiguous_comma_in_a_table_is_refused(tmp_path):
+    (path := tmp_path / "best.csv").write_text("dataset;model;seed;l2\nfilms;ease;41;1,000\n")
+    with pytest.raises(InputError, match="decimals or thousands"):
+        study(f"{{models: [ease], tuning: {{table: {path}}}}}")

@@ -13,14 +13,17 @@ from recprism.models.space import Choice, Range
 class BPRSettings(IterativeSettings):
     latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
     """Width of the user and item vectors."""
-    learning_rate: Annotated[PositiveFloat, Range(3e-3, 0.1, log=True)]
+    learning_rate: Annotated[PositiveFloat, Range(0.01, 0.1, log=True)]
     """The step size of stochastic gradient descent."""
-    l2: Annotated[NonNegativeFloat, Range(1e-5, 0.1, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(1e-4, 0.03, log=True)]
     """`implicit`'s regularisation."""
 
 
 class BPR(IterativeModel):
     """Scores are user · item + the item's bias. The user code is the user's vector.
+
+    `implicit` draws negatives by popularity, so its scores estimate log p(item | user) less
+    log popularity. Adding that back gives the ranking of BPR as defined, with uniform negatives.
 
     A new user gets the mean vector of their items, at the length of an average user's.
     """
@@ -33,6 +36,7 @@ class BPR(IterativeModel):
 
         parts = interactions.indices.astype(np.int32), interactions.indptr.astype(np.int32)
         self.interactions = csr_matrix((interactions.data, *parts), shape=interactions.shape)
+        self.log_popularity = np.log1p(interactions.sum(axis=0))
         self.learner = BayesianPersonalizedRanking(
             factors=self.settings.latent_dim,
             learning_rate=self.settings.learning_rate,
@@ -50,10 +54,9 @@ class BPR(IterativeModel):
         except ModelFitError as error:
             raise DivergedError("Training diverged. Lower learning_rate.") from error
         # The last column is the item's bias, met by a constant 1 on the user's side.
-        self.weights = {
-            "users": self.learner.user_factors[:, :-1],
-            "items": self.learner.item_factors,
-        }
+        items = self.learner.item_factors.copy()
+        items[:, -1] += self.log_popularity
+        self.weights = {"users": self.learner.user_factors[:, :-1], "items": items}
 
     def encode(self, histories: csr_array, users: np.ndarray | None) -> np.ndarray:
         if users is not None:
