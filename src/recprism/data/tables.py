@@ -57,7 +57,10 @@ class Table:
             return f"nullif(regexp_replace({cell}::VARCHAR, '\\.0$', ''), 'nan')"
         if kind.endswith("]"):
             return f"to_json({cell})::VARCHAR"
-        return f"nullif(trim(nfc_normalize({cell}::VARCHAR)), '')"
+        cell = f"{cell}::VARCHAR"
+        # Trimming costs as much as parsing, and ASCII without a space needs none.
+        is_clean = f"strlen({cell}) = length({cell}) AND NOT contains({cell}, ' ')"
+        return f"nullif(if({is_clean}, {cell}, trim(nfc_normalize({cell}))), '')"
 
     def fetch(self, query: str) -> pa.Table:
         """Run a query. A line that DuckDB could not split is an error, unless it is blank."""

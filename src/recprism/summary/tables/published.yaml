@@ -85,6 +85,7 @@
     autorec: ours trains with Adam, and the authors' code with RMSProp
     acf: the authors' code ranks with the bare user vector; ours adds the attended history
     vaecf: the authors' code does not normalise the input, and puts a ReLU on the mean
+    bpr: ours is implicit's, with log popularity added to undo its sampling of negatives
     temporal: The authors' split orders interactions with equal timestamps differently.
     given: The split is the study's own file, whose counts are the paper's.
   datasets:
