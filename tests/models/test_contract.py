@@ -139,7 +139,7 @@ def test_ease_refuses_a_large_catalogue_with_the_memory_it_would_need():
 
 @every_model
 def test_it_copes_with_a_tiny_matrix_and_large_settings(name):
-    tiny = TRAIN[:6, :9]
+    tiny = TRAIN[:16:3, :27:3]  # dense, so that sampled items outnumber its cells
     model = build(name, latent_dim=20, batch_size=10_000, epochs=2)
     model.fit(tiny)
     lists = top_items(model, tiny, 9)

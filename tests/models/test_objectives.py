@@ -16,6 +16,7 @@ CASES = [(name, {}) for name in plain.OBJECTIVES] + [
     ("multivae", {"hidden_layers": 2, "anneal_steps": 100}),
     ("ama", {"facets": 1, "l2": 0.5}),
     ("ama", {"keep_probability": 0.1}),
+    ("cml", {"negatives": 70}),
 ]
 
 

@@ -136,6 +136,9 @@ def _sum_by_item(rows: Rows, weights: Tensor, vectors: Tensor) -> Tensor:
 
 
 def _sample_products(rows: Rows, vectors: Tensor, table: Tensor) -> Tensor:
+    if len(rows.items) > len(rows) * rows.n_items:
+        # Repeated items outnumber the cells, which torch's sparse tensors do not allow.
+        return (vectors @ table.T).flatten(1)[:, rows.positions]
     pattern = torch.sparse_csr_tensor(
         rows.offsets, rows.items, table.new_zeros(len(rows.items)), (len(rows), rows.n_items)
     )
