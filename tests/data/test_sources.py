@@ -184,3 +184,19 @@ def test_real_files_agree_with_the_standard_library(name, source, keys, header, 
     expected = {(row[keys[0]], row[keys[1]]) for row in plainly_read(path)[header:]}
     assert sorted(rows_of(data.pairs)) == sorted(expected)
     assert bool(len(data.catalogue.tags)) == bool(source)
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        ('{"reviewerID": "u", "asin": "i", "overall": "five"}', "line 3: the rating 'five'"),
+        ('{"reviewerID": ', "cannot be read"),
+    ],
+)
+def test_a_bad_line_early_in_a_long_packed_source_is_reported(bad, message, tmp_path):
+    good = '{"reviewerID": "a", "asin": "b", "overall": 5, "text": "%s"}\n' % ("x" * 1000)
+    content = f"{good * 2}{bad}\n{good * 50_000}".encode()
+    (tmp_path / "CDs_and_Vinyl.json.gz").write_bytes(gzip.compress(content, 1))
+    (tmp_path / "meta_CDs_and_Vinyl.json.gz").touch()
+    with pytest.raises(InputError, match=message):
+        prepare(source="amazon-cd", path=tmp_path)
