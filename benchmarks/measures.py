@@ -7,13 +7,9 @@ agreement  the values beside those packages' values
 
 import argparse
 import io
-import resource
-import sys
-import time
 import zipfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +20,7 @@ from sklearn.model_selection import GridSearchCV
 from threadpoolctl import threadpool_limits
 
 import recprism
+from benchmarks import timing
 from recprism.measures import boosting, scores
 from recprism.measures.evaluation import Evaluation
 from recprism.measures.lime_matrix import lime_limit, lime_sampled
@@ -104,10 +101,7 @@ def interventional_shap(ours: Evaluation, rows: slice = slice(None)) -> np.ndarr
     return np.column_stack([np.abs(each.values).mean(axis=0) for each in explanations])
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
+seconds = partial(timing.seconds, repeats=1)
 
 
 def speed(data: Data) -> Iterator[str]:
@@ -138,19 +132,18 @@ def speed(data: Data) -> Iterator[str]:
     yield f"together {parts.sum():.0f}: {parts.sum() / ours:.0f} times the audit without nulls"
 
 
-def _cost(users: int, dimensions: int) -> str:
+def _cost(users: int, dimensions: int, nulls: bool) -> float:
     data = generated(users, dimensions)
-    spent = seconds(lambda: recprism.audit(*data, **NO_NULLS))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{users:>7} {dimensions:>10} {spent:>8.1f} {megabytes:>7.0f}"
+    return seconds(lambda: recprism.audit(*data, **({} if nulls else NO_NULLS)))
 
 
 def scale(_: Data) -> Iterator[str]:
-    yield "Generated codes, 14 factors, no nulls, each in a new process"
-    yield "  users dimensions  seconds peak MB"
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        yield from pool.map(_cost, (10_000, 100_000, 6040, 6040), (20, 20, 120, 1000))
+    yield "Generated codes, 14 factors, each in a new process"
+    yield "  users dimensions nulls  seconds peak MB"
+    sizes = [(users, 20, nulls) for nulls in (False, True) for users in (10_000, 100_000)]
+    for users, dimensions, nulls in [*sizes, (6040, 120, False)]:
+        spent, peak = timing.apart(_cost, users, dimensions, nulls)
+        yield f"{users:>7} {dimensions:>10} {nulls!s:>5} {spent:>8.1f} {peak:>7.0f}"
 
 
 def agreement(data: Data) -> Iterator[str]:

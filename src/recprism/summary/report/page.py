@@ -80,7 +80,7 @@ def _factor_table(dataset: Dataset) -> Table:
         [
             Cell(factor["name"], notes=notes_of(factor["reason"])),
             Cell(factor["prevalence"], style=".1%"),
-            Cell(", ".join(factor["tags"])),
+            Cell(_first_tags(factor["tags"])),
         ]
         for factor in notes["factors"]
     ]
@@ -106,3 +106,8 @@ def _job_table(jobs: list[dict[str, Any]]) -> Table:
     ]
     columns = ["Rule", "Jobs", "Seconds in all", "Peak memory (MB)"]
     return Table("jobs", "The jobs behind these results.", columns, rows)
+
+
+def _first_tags(tags: list[str], most: int = 8) -> str:
+    rest = f" and {len(tags) - most} more in factors.csv" if len(tags) > most else ""
+    return ", ".join(tags[:most]) + rest
