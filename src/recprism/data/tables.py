@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from recprism.data.columns import find_column, find_header, names_for, plain, telling_lines
 from recprism.data.table_file import TableFile
-from recprism.data.unpack import JSON, PARQUET, check_rows, unpack, unpacked, wrong_encoding
+from recprism.data.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 from recprism.errors import InputError
 
 _HEAD_ROWS = 200
@@ -39,7 +39,7 @@ class Table:
         self.examples: list[str] = []
         """The first filled cell of each column of delimited text."""
         self.format = ""
-        if path.is_file() and not path.stat().st_size:
+        if not path.stat().st_size:
             raise InputError(f"{file} is empty.")
         scans = dict.fromkeys(JSON, self._scan_json) | dict.fromkeys(PARQUET, self._scan_parquet)
         source = database.sql(f"FROM {scans.get(path.suffix, self._scan_text)()}")
@@ -75,8 +75,7 @@ class Table:
             re.compile(rf"(?<![\w.]){re.escape(str(cell))}(?![\w.])") for cell in cells if cell
         ]
         if self.format != "Parquet":
-            path = unpack(self.file, self.path.parent) if self.path.is_fifo() else self.path
-            with path.open(encoding="utf-8", errors="replace") as lines:
+            with self.path.open(encoding="utf-8", errors="replace") as lines:
                 for number, line in enumerate(lines, 1):
                     if all(pattern.search(line) for pattern in patterns):
                         return InputError(f"{self.file}, line {number}: {problem}")
@@ -100,9 +99,7 @@ class Table:
                 f"FROM read_json({literal(self.path)}, maximum_depth=1)"
             ).columns
         columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in names)
-        # Detecting the layout would use up the start of a pipe.
-        layout = "'newline_delimited'" if self.path.is_fifo() else "'auto'"
-        return f"read_json({literal(self.path)}, columns={{{columns}}}, format={layout})"
+        return f"read_json({literal(self.path)}, columns={{{columns}}})"
 
     def _scan_text(self) -> str:
         quote = "" if self.path.suffix in (".dat", *_RECBOLE) else '"'
@@ -177,7 +174,8 @@ def _distinct(header: list[str]) -> list[str]:
 @contextmanager
 def open_table(file: TableFile, threads: int = 1) -> Iterator[Table]:
     """Open a table; whatever goes wrong in reading it becomes a message that names it."""
-    with TemporaryDirectory(prefix="recprism-") as folder, unpacked(file, Path(folder)) as path:
+    with TemporaryDirectory(prefix="recprism-") as folder:
+        path = unpack(file, Path(folder))
         options = {"threads": threads, "temp_directory": folder, "autoinstall_known_extensions": 0}
         try:
             with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:

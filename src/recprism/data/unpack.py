@@ -1,14 +1,12 @@
-"""From a file as it comes, compressed or inside archives, to plain UTF-8 bytes."""
+"""From a file as it comes, compressed or inside archives, to plain UTF-8 bytes on disk."""
 
 import ast
 import io
 import json
-import os
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -26,34 +24,7 @@ JSON, PARQUET = (".json", ".jsonl", ".ndjson"), (".parquet", ".pq")
 _TARS = (".tar", ".tar.gz", ".tgz")
 
 
-@contextmanager
-def unpacked(file: TableFile, folder: Path) -> Iterator[Path]:
-    """A path in `folder` from which to read the table.
-
-    A known source's packed JSON runs to gigabytes and is read in one pass, so it comes through a
-    pipe, which a thread fills meanwhile.
-    """
-    if not str(file.member).endswith(JSON) or file.path.endswith(JSON):
-        yield unpack(file, folder)
-        return
-    outlet, inlet = os.pipe()
-    path = folder / "stream.json"
-    path.symlink_to(f"/dev/fd/{outlet}")
-
-    def fill() -> None:
-        with suppress(BrokenPipeError), os.fdopen(inlet, "wb") as pipe:
-            unpack(file, folder, pipe)
-
-    with ThreadPoolExecutor(1) as pool:
-        filling = pool.submit(fill)
-        try:
-            yield path
-        finally:
-            os.close(outlet)
-            filling.result()  # a truncated archive explains whatever the reader made of it
-
-
-def unpack(file: TableFile, folder: Path, pipe: IO[bytes] | None = None) -> Path:
+def unpack(file: TableFile, folder: Path) -> Path:
     """The table as a plain file in `folder`, with its format's suffix and a name safe in SQL."""
     path = Path(file.path)
     if not path.is_file():
@@ -68,15 +39,12 @@ def unpack(file: TableFile, folder: Path, pipe: IO[bytes] | None = None) -> Path
             if suffix in (".xlsx", ".xls", ".ods"):
                 raise InputError(f"{file} is a workbook. Save the sheet as CSV.")
             plain = folder / f"table{suffix if suffix[1:].isalnum() else ''}"
-            is_plain = name == path.name and name.lower().endswith(suffix)
-            if is_plain and _is_ready(file, suffix) and not pipe:
+            if name == path.name and name.lower().endswith(suffix) and _is_ready(file, suffix):
                 _check_size(file, path.stat().st_size, stream.read(_BLOCK * (suffix in JSON)))
                 plain.symlink_to(path.resolve())
             else:
                 least = path.stat().st_size if name == path.name else 0
-                source = stack.enter_context(xopen(stream, "rb", threads=0))
-                target = pipe or stack.enter_context(plain.open("wb"))
-                _copy(file, source, target, plain.suffix, least)
+                _copy(file, stack.enter_context(xopen(stream, "rb", threads=0)), plain, least)
     except UnicodeError as error:
         raise wrong_encoding(file) from error
     except InputError:
@@ -112,8 +80,8 @@ def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple
                 return _descend(file, entry, stack.enter_context(archive.open(entry)), stack)
     elif name.lower().endswith(_TARS):
         names = []
-        inner = stack.enter_context(xopen(stream, "rb", threads=0))
-        tar = stack.enter_context(tarfile.open(fileobj=inner, mode="r:"))  # noqa: SIM115
+        unpacked = stack.enter_context(xopen(stream, "rb", threads=0))
+        tar = stack.enter_context(tarfile.open(fileobj=unpacked, mode="r:"))  # noqa: SIM115
         for info in tar:
             if info.isfile() and _is_content(info.name):
                 if _is_wanted(file, info.name):
@@ -134,13 +102,14 @@ def _is_wanted(file: TableFile, entry: str) -> bool:
     return PurePosixPath(entry).name == file.member or entry.endswith(_TARS)
 
 
-def _copy(file: TableFile, source: IO[bytes], target: IO[bytes], suffix: str, least: int) -> None:
-    sample, written = b"", 0
-    for count, block in enumerate(_blocks(file, source, suffix)):
-        sample = sample or block
-        if count % 256 == 0 and suffix not in PARQUET:
-            _check_size(file, max(least, written), sample)
-        written += target.write(block)
+def _copy(file: TableFile, stream: IO[bytes], plain: Path, least: int) -> None:
+    with plain.open("wb") as target:
+        sample = b""
+        for count, block in enumerate(_blocks(file, stream, plain.suffix)):
+            sample = sample or block
+            if count % 256 == 0 and plain.suffix not in PARQUET:
+                _check_size(file, max(least, target.tell()), sample)
+            target.write(block)
 
 
 def _blocks(file: TableFile, stream: IO[bytes], suffix: str) -> Iterator[bytes]:
