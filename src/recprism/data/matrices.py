@@ -16,11 +16,13 @@ PARTS = ("train", "validation", "test")
 
 def encode(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """A column's distinct ids, by length and then text, and each row's position among them."""
-    ids = pc.unique(column)
+    encoded = column.dictionary_encode().combine_chunks()
+    ids = encoded.dictionary
     keys = pa.RecordBatch.from_arrays([pc.utf8_length(ids), ids], ["length", "id"])
-    ids = ids.take(pc.sort_indices(keys, [("length", "ascending"), ("id", "ascending")]))
+    order = pc.sort_indices(keys, [("length", "ascending"), ("id", "ascending")])
     # Through DLPack because `to_numpy` imports pandas.
-    return ids, np.from_dlpack(pc.index_in(column, ids).combine_chunks())
+    positions = np.argsort(np.from_dlpack(order)).astype(np.int32)
+    return ids.take(order), positions[np.from_dlpack(encoded.indices)]
 
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
