@@ -200,3 +200,12 @@ def test_a_bad_line_early_in_a_long_packed_source_is_reported(bad, message, tmp_
     (tmp_path / "meta_CDs_and_Vinyl.json.gz").touch()
     with pytest.raises(InputError, match=message):
         prepare(source="amazon-cd", path=tmp_path)
+
+
+def test_a_wrong_gzip_checksum_is_noticed(published, tmp_path):
+    content = bytearray((published[0] / "amazon-2018/CDs_and_Vinyl.json.gz").read_bytes())
+    content[-6] ^= 1
+    (tmp_path / "CDs_and_Vinyl.json.gz").write_bytes(content)
+    (tmp_path / "meta_CDs_and_Vinyl.json.gz").touch()
+    with pytest.raises(InputError, match="damaged"):
+        prepare(source="amazon-cd", path=tmp_path)

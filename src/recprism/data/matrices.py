@@ -22,7 +22,7 @@ def encode(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     order = pc.sort_indices(keys, [("length", "ascending"), ("id", "ascending")])
     # Through DLPack because `to_numpy` imports pandas.
     positions = np.argsort(np.from_dlpack(order)).astype(np.int32)
-    return ids.take(order), positions[np.from_dlpack(encoded.indices)]
+    return ids.take(order), positions[np.from_dlpack(encoded.indices).view(np.int32)]
 
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:

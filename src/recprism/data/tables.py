@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 import pyarrow as pa
+from xopen import xopen
 
 from recprism.data.columns import find_column, find_header, names_for, plain, telling_lines
 from recprism.data.table_file import TableFile
@@ -41,8 +42,9 @@ class Table:
         self.format = ""
         if not path.stat().st_size:
             raise InputError(f"{file} is empty.")
+        suffix = Path(path.name.removesuffix(".gz")).suffix
         scans = dict.fromkeys(JSON, self._scan_json) | dict.fromkeys(PARQUET, self._scan_parquet)
-        source = database.sql(f"FROM {scans.get(path.suffix, self._scan_text)()}")
+        source = database.sql(f"FROM {scans.get(suffix, self._scan_text)()}")
         source.create_view("source")
         self.types = dict(zip(source.columns, map(str, source.types), strict=True))
         self.names = list(self.types)
@@ -75,7 +77,7 @@ class Table:
             re.compile(rf"(?<![\w.]){re.escape(str(cell))}(?![\w.])") for cell in cells if cell
         ]
         if self.format != "Parquet":
-            with self.path.open(encoding="utf-8", errors="replace") as lines:
+            with xopen(self.path, "rt", encoding="utf-8", errors="replace", threads=0) as lines:
                 for number, line in enumerate(lines, 1):
                     if all(pattern.search(line) for pattern in patterns):
                         return InputError(f"{self.file}, line {number}: {problem}")

@@ -5,6 +5,7 @@ import io
 import json
 import tarfile
 import zipfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -25,7 +26,7 @@ _TARS = (".tar", ".tar.gz", ".tgz")
 
 
 def unpack(file: TableFile, folder: Path) -> Path:
-    """The table as a plain file in `folder`, with its format's suffix and a name safe in SQL."""
+    """The table as a file in `folder`, with its format's suffix and a name that is safe in SQL."""
     path = Path(file.path)
     if not path.is_file():
         raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
@@ -42,9 +43,18 @@ def unpack(file: TableFile, folder: Path) -> Path:
             if name == path.name and name.lower().endswith(suffix) and _is_ready(file, suffix):
                 _check_size(file, path.stat().st_size, stream.read(_BLOCK * (suffix in JSON)))
                 plain.symlink_to(path.resolve())
+                return plain
+            least = path.stat().st_size if name == path.name else 0
+            source = stack.enter_context(xopen(stream, "rb", threads=0))
+            blocks = _within_limits(file, _blocks(file, source, suffix), suffix, least)
+            if name == path.name and _is_gzipped_json(file, name, suffix):
+                # DuckDB streams these itself, but checks neither their size nor their checksum.
+                deque(blocks, maxlen=0)
+                plain = plain.with_name(f"{plain.name}.gz")
+                plain.symlink_to(path.resolve())
             else:
-                least = path.stat().st_size if name == path.name else 0
-                _copy(file, stack.enter_context(xopen(stream, "rb", threads=0)), plain, least)
+                with plain.open("wb") as target:
+                    target.writelines(blocks)
     except UnicodeError as error:
         raise wrong_encoding(file) from error
     except InputError:
@@ -102,14 +112,20 @@ def _is_wanted(file: TableFile, entry: str) -> bool:
     return PurePosixPath(entry).name == file.member or entry.endswith(_TARS)
 
 
-def _copy(file: TableFile, stream: IO[bytes], plain: Path, least: int) -> None:
-    with plain.open("wb") as target:
-        sample = b""
-        for count, block in enumerate(_blocks(file, stream, plain.suffix)):
-            sample = sample or block
-            if count % 256 == 0 and plain.suffix not in PARQUET:
-                _check_size(file, max(least, target.tell()), sample)
-            target.write(block)
+def _is_gzipped_json(file: TableFile, name: str, suffix: str) -> bool:
+    return suffix in JSON and name.lower().endswith(".gz") and _is_ready(file, suffix)
+
+
+def _within_limits(
+    file: TableFile, blocks: Iterator[bytes], suffix: str, least: int
+) -> Iterator[bytes]:
+    sample, size = b"", 0
+    for count, block in enumerate(blocks):
+        sample = sample or block
+        if count % 256 == 0 and suffix not in PARQUET:
+            _check_size(file, max(least, size), sample)
+        size += len(block)
+        yield block
 
 
 def _blocks(file: TableFile, stream: IO[bytes], suffix: str) -> Iterator[bytes]:
