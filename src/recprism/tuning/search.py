@@ -1,6 +1,7 @@
 """The search for one model's best settings on one split."""
 
 import logging
+import time
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -48,6 +49,7 @@ class Search:
         trials = read_journal(journal)[: self.tuning.trials]
         if trials:
             log.info("resumed after %d trials", len(trials))
+        resumed, started = len(trials), time.monotonic()
         while len(trials) < self.tuning.trials:
             trial = propose(self.space, trials, self.seed)
             if trial is None:
@@ -57,7 +59,7 @@ class Search:
             trials.append(trial)
             if journal:
                 write_journal(journal, trials)
-            log.info(self._progress(trials))
+            log.info(self._progress(trials, (time.monotonic() - started) / (len(trials) - resumed)))
         return trials
 
     def outcome(self, trials: list[Trial]) -> dict[str, Any]:
@@ -92,11 +94,10 @@ class Search:
             is_hopeless=lambda running: self.tuning.prune and is_hopeless(running, earlier),
         )
 
-    def _progress(self, trials: list[Trial]) -> str:
+    def _progress(self, trials: list[Trial], seconds_each: float) -> str:
         scores = [trial.score for trial in trials if trial.score is not None]
         best = f"{max(scores):.4f}" if scores else "none"
-        each = sum(trial.seconds for trial in trials) / len(trials)
-        left = timedelta(seconds=round(each * (self.tuning.trials - len(trials))))
+        left = timedelta(seconds=round(seconds_each * (self.tuning.trials - len(trials))))
         return (
             f"trial {len(trials)} of {self.tuning.trials} {trials[-1].status}; "
             f"best {self.tuning.metric} {best}; about {left} left"
