@@ -19,6 +19,7 @@ def run(module, *arguments):
 peer = ["--recbole", str(RECBOLE)] if RECBOLE.exists() else []
 run("training", "--groups", "study", "corners", "--shapes", *SHAPES, *peer)
 run("training", "--groups", "ama", "--shapes", "ml-1m", "yelp-2019")
+run("precision")
 run("ranking")
 run("growth")
 if reference := os.environ.get("RECPRISM_REFERENCE"):
