@@ -2,7 +2,7 @@
 
 from snakemake.utils import min_version
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 
 min_version("9.27")
 

@@ -20,9 +20,9 @@ import duckdb
 import pandas as pd
 from xopen import xopen
 
+from recprism.bundle import BUNDLE
 from recprism.factors.spelling import merge_spellings, read_tag_list
 from recprism.files import atomic, read_json
-from recprism.study.bundle import BUNDLE
 
 DATE = """strftime(make_timestamp((1200000000 + draw(n, 7, 300000000)) * 1000000),
     '%a %b %d %X -0700 %Y')"""

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from recprism.data.settings import Columns, DatasetSettings
 from recprism.factors.settings import FactorSettings
 from recprism.models.base import model_class
 from recprism.models.space import Choice, search_space
 from recprism.models.table import MODELS
 from recprism.settings import Settings
 from recprism.study.config import Study, StudyMeasures
+from recprism.study.dataset_settings import Columns, DatasetSettings
 from recprism.study.model_entries import ModelEntry
 from recprism.tuning.settings import TuningSettings
 

@@ -6,7 +6,7 @@ from typing import Any
 # Resolved on first use, so that a job or an audit imports only what it needs.
 _HOMES = {
     "audit": "recprism.measures.audit",
-    "make_factors": "recprism.factors.make",
+    "make_factors": "recprism.factor_frame",
     "load_model": "recprism.recommender",
     "InputError": "recprism.errors",
 }

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 from recprism.data.filtering import filter_interactions
 from recprism.data.interactions import read_interactions
 from recprism.data.matrices import Split
-from recprism.data.plan import Plan
-from recprism.data.settings import DatasetSettings
 from recprism.data.splitting import split_interactions
 from recprism.factors.catalogue import read_catalogue
 from recprism.factors.choose import factors_of
 from recprism.factors.settings import FactorSettings
 from recprism.factors.spelling import read_tag_list
+from recprism.study.dataset_plan import Plan
+from recprism.study.dataset_settings import DatasetSettings
 
 
 def read(**settings):

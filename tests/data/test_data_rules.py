@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 from recprism.study.launch import announced_jobs
 
 

@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 from recprism.data.download import download
-from recprism.data.plan import Plan
-from recprism.data.settings import DatasetSettings
 from recprism.errors import InputError
+from recprism.study.config import Study
+from recprism.study.dataset_plan import Plan
+from recprism.study.dataset_settings import DatasetSettings
 from tests.data.raw_formats import GENRES, serving
 from tests.data.stages import prepare, rows_of
 
@@ -117,7 +118,7 @@ def test_yelp_is_left_to_the_user(mirror, tmp_path):
 )
 def test_mistakes_in_the_settings_are_named(settings, message):
     with pytest.raises(ValueError, match=message):
-        DatasetSettings(**settings)
+        Study(name="s", datasets={"d": settings}, models={"toppop": {}})
 
 
 def counts(data):

@@ -8,7 +8,7 @@ import sys
 import pandas as pd
 import pytest
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 from tests.workflow.studies import Study
 
 PAGES = [BUNDLE / "README.md", *sorted((BUNDLE / "docs").glob("*.md"))]

@@ -127,6 +127,11 @@ def test_own_columns_titles_and_the_fate_of_each_spelling(tmp_path):
     ]
 
 
+def test_a_tag_like_a_formula_stays_text_in_a_spreadsheet(tmp_path):
+    catalogue(tmp_path / "tags.csv", "item,tag\n007,=1+1\n").write_spellings(tmp_path / "s.csv")
+    assert (tmp_path / "s.csv").read_text().splitlines()[1] == "'=1+1,1,kept,'=1+1"
+
+
 @pytest.mark.parametrize(
     ("source", "name", "parse", "tags_of"),
     [

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from recprism.bundle import BUNDLE
 from recprism.errors import InputError
 from recprism.models.space import Choice, Range
-from recprism.study.bundle import BUNDLE
 from recprism.study.config import check_study, load_study
 
 BASE = {"datasets": {"films": {"source": "demo"}}, "models": {"toppop": {}}, "seeds": [41]}

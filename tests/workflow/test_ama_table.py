@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 from tests.workflow.studies import METRICS, Study
 
 TABLE_I = {

@@ -7,9 +7,9 @@ import tomllib
 import pytest
 import yaml
 
+from recprism.bundle import BUNDLE
 from recprism.cli import main
 from recprism.files import read_json
-from recprism.study.bundle import BUNDLE
 from recprism.study.config import load_study
 from tests.workflow.studies import METRICS, RECPRISM
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from recprism.bundle import BUNDLE
 from recprism.files import read_json
 from recprism.models.table import MODELS
-from recprism.study.bundle import BUNDLE
 from recprism.study.fingerprints import code_digest
 from tests.workflow.studies import METRICS, Study
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 from tests.data.raw_formats import serving, write_mirror
 from tests.workflow.studies import Study
 

@@ -11,7 +11,7 @@ from snakemake.iocontainers import Wildcards
 from snakemake.settings.types import DeploymentMethod
 
 from recprism.files import digest, write_json
-from recprism.study.bundle import lone_package
+from recprism.bundle import lone_package
 from recprism.study.folder import claim
 from recprism.study.records import changes, read_record, record_path
 

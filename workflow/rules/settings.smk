@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from hashlib import sha256
 
-from recprism.data.plan import Plan
+from recprism.study.dataset_plan import Plan
 from recprism.factors.spelling import read_tag_list
 from recprism.models.ama import AMA
 from recprism.study.fingerprints import file_checksum

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from recprism.errors import InputError, suggestion
 
 if TYPE_CHECKING:
-    from recprism.data.plan import Plan
+    from recprism.study.dataset_plan import Plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from recprism.data.plan import Plan
     from recprism.study.config import load_study
+    from recprism.study.dataset_plan import Plan
 
     study = load_study(args.config)
     if args.dataset and args.dataset not in study.datasets:

@@ -4,9 +4,9 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from recprism.bundle import BUNDLE
 from recprism.errors import InputError
 from recprism.files import write_text
-from recprism.study.bundle import BUNDLE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 from recprism.study.launch import SNAKEMAKE
 
 # With no prefix for options, the parser takes Snakemake's for plain words.

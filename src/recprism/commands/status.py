@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
+from recprism.bundle import BUNDLE
 from recprism.errors import InputError
-from recprism.study.bundle import BUNDLE
 from recprism.study.launch import SNAKEMAKE, announced_jobs
 
 

@@ -19,6 +19,10 @@ USUAL_NAMES = {
     "labels keyword keywords",
     "title": "title movietitle booktitle itemtitle; name itemname productname",
 }
+TRUTHS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y"), True),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n"), False),
+}
 Row = Sequence[str]
 
 

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv
 
 from recprism.data.columns import missing_column, plain
 from recprism.data.matrices import encode, indicator
@@ -18,7 +17,7 @@ from recprism.data.table_file import TableFile
 from recprism.data.tables import Table, identifier, literal, open_table
 from recprism.errors import InputError
 from recprism.factors.spelling import TagList, merge_spellings
-from recprism.files import atomic
+from recprism.sheets import Sheet
 
 _ML_100K_GENRES = (
     "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir Horror "
@@ -56,8 +55,7 @@ class Catalogue:
     """How each file was understood."""
 
     def write_spellings(self, path: Path) -> None:
-        with atomic(path) as scratch:
-            csv.write_csv(self.spellings, scratch)
+        Sheet(self.spellings.column_names, self.spellings.to_pylist()).write(path)
 
 
 def read_catalogue(

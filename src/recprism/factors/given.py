@@ -2,17 +2,12 @@
 
 import numpy as np
 
-from recprism.data.columns import missing_column, plain
+from recprism.data.columns import TRUTHS, missing_column, plain
 from recprism.data.table_file import TableFile
 from recprism.data.tables import open_table
 from recprism.errors import InputError
 from recprism.factors.settings import FactorSettings
 from recprism.factors.users import Factors, select_factors
-
-_TRUTHS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes"), True),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False),
-}
 
 
 def read_user_factors(file: TableFile, users: list[str], settings: FactorSettings) -> Factors:
@@ -34,10 +29,10 @@ def read_user_factors(file: TableFile, users: list[str], settings: FactorSetting
                 continue
             truths = []
             for name, cell in zip(factors, row, strict=True):
-                if (cell or "").casefold() not in _TRUTHS:
+                if (cell or "").casefold() not in TRUTHS:
                     problem = f"{cell or ''!r} in column {name!r} is not 0 or 1."
                     raise table.error(problem, user, cell)
-                truths.append(_TRUTHS[cell.casefold()])
+                truths.append(TRUTHS[cell.casefold()])
             if held.setdefault(user, truths) != truths:
                 raise InputError(f"{file} has two different rows for user {user!r}.")
     if missing := [user for user in users if user not in held]:

@@ -10,9 +10,10 @@ from pathlib import Path
 import yaml
 from pydantic import ConfigDict, Field, ValidationError
 
+from recprism.bundle import BUNDLE
 from recprism.errors import InputError
+from recprism.messages import describe
 from recprism.settings import Settings
-from recprism.study.bundle import BUNDLE
 
 SHIPPED_LISTS = ("shelves", "movie-tags")
 _NOT_PLURALS = {"news", "blues", "series", "species", "mars", "aids", "physics", "glasses"}
@@ -45,8 +46,7 @@ def read_tag_list(name: str | None, drop: Iterable[str] = ()) -> TagList:
         shipped = ", ".join(SHIPPED_LISTS)
         raise InputError(f"tag_list is {shipped}, none or a YAML file: {error}") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+        raise InputError(f"{path}: {describe(error, TagList)}") from None
     return TagList(merge=listed.merge, drop=[*listed.drop, *drop])
 
 

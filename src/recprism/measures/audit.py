@@ -14,7 +14,7 @@ from recprism.measures.inputs import read_codes, read_factors
 from recprism.measures.measure import Measurement, measure
 from recprism.measures.names import MEASURES, NAMES
 from recprism.measures.settings import MeasureSettings
-from recprism.study.messages import describe
+from recprism.messages import describe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

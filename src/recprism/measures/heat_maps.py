@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from recprism.messages import shortened
+
 _TITLES = {
     "importance": "Probe importance",
     "lime": "Mean |LIME|",
@@ -58,6 +60,4 @@ def heat_maps(matrices: dict[str, pd.DataFrame]) -> Figure:
 
 
 def _short(names: pd.Index) -> list[str]:
-    return [
-        name if len(name) <= _LABEL_LENGTH else name[: _LABEL_LENGTH - 1] + "…" for name in names
-    ]
+    return [shortened(name, _LABEL_LENGTH) for name in names]

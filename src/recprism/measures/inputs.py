@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recprism.data.columns import names_for, plain
+from recprism.data.columns import TRUTHS, names_for, plain
 from recprism.errors import InputError
 
-_WORDS = dict.fromkeys(("true", "yes", "t", "y"), "1") | dict.fromkeys(
-    ("false", "no", "f", "n"), "0"
-)
+_WORDS = {word: str(int(truth)) for word, truth in TRUTHS.items() if word.isalpha()}
 _MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
 _OTHER_FORMATS = (".npz", ".pt", ".pth", ".pkl", ".pickle", ".safetensors", ".h5")
 

@@ -92,6 +92,11 @@ class IterativeModel(Model):
             self.run_epoch()
 
 
+def stops_early(model: type[Model], fixed: dict[str, Any]) -> bool:
+    """Whether the number of epochs is left to the validation set."""
+    return issubclass(model, IterativeModel) and "epochs" not in fixed
+
+
 def model_class(path: str) -> type[Model]:
     """The class named `package.module.Class`; its module may lie in the working folder."""
     module, _, name = path.rpartition(".")

@@ -13,14 +13,16 @@ from pydantic import (
     ValidationError,
 )
 
-from recprism.data.settings import DatasetSettings
 from recprism.effectiveness.names import FORMULAS, spell_metric
 from recprism.errors import InputError, suggestion
+from recprism.factors.spelling import read_tag_list
 from recprism.measures.names import NAMES as MEASURE_NAMES
 from recprism.measures.settings import MeasureSettings
+from recprism.messages import describe
 from recprism.settings import Settings
 from recprism.study.config_file import read_config
-from recprism.study.messages import describe
+from recprism.study.dataset_plan import Plan
+from recprism.study.dataset_settings import DatasetSettings
 from recprism.study.model_entries import ModelEntry, Recipe, make_recipe
 from recprism.tuning.settings import TuningSettings
 from recprism.tuning.table import read_settings_table
@@ -51,7 +53,13 @@ def _metric(name: str) -> str:
     return spell_metric(name)
 
 
+def _with_its_files(dataset: DatasetSettings) -> DatasetSettings:
+    read_tag_list(Plan(dataset).tag_list)
+    return dataset
+
+
 Name = Annotated[str, BeforeValidator(_folder_name)]
+Dataset = Annotated[DatasetSettings, AfterValidator(_with_its_files)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 AsList = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
@@ -69,7 +77,7 @@ class StudyMeasures(MeasureSettings):
 class Study(Settings):
     name: Name
     """Results go to `results/<name>`. Defaults to the config file's stem."""
-    datasets: dict[Name, DatasetSettings] = Field(min_length=1)
+    datasets: dict[Name, Dataset] = Field(min_length=1)
     """The datasets, by a name of your choice."""
     models: Annotated[dict[Name, Annotated[ModelEntry, OrEmpty]], ByName] = Field(min_length=1)
     """The models, by their own name or, with `model` or `class`, by one of your choice."""

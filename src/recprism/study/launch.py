@@ -3,7 +3,7 @@
 import re
 import sys
 
-from recprism.study.bundle import BUNDLE
+from recprism.bundle import BUNDLE
 
 SNAKEMAKE = [
     *(sys.executable, "-P", "-m", "snakemake"),

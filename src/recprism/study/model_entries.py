@@ -7,11 +7,11 @@ from typing import Annotated, Any, get_origin
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from recprism.errors import InputError, suggestion
-from recprism.models.base import IterativeModel, Model, model_class
+from recprism.messages import describe
+from recprism.models.base import IterativeModel, Model, model_class, stops_early
 from recprism.models.space import Choice, Range, Space, search_space
 from recprism.models.table import MODELS
 from recprism.settings import Settings
-from recprism.study.messages import describe
 
 
 class ModelEntry(Settings):
@@ -48,8 +48,7 @@ class Recipe:
 
     @property
     def needs_search(self) -> bool:
-        stops_early = issubclass(self.model, IterativeModel) and "epochs" not in self.fixed
-        return bool(self.space) or stops_early
+        return bool(self.space) or stops_early(self.model, self.fixed)
 
     def updated(self, values: dict[str, Any], *location: str) -> "Recipe":
         """With these values fixed, or these lists and ranges searched."""

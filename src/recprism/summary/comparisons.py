@@ -8,9 +8,9 @@ from math import inf, sqrt
 import numpy as np
 
 from recprism.files import read_parquet
+from recprism.sheets import Sheet
 from recprism.summary.inference import Hypothesis, adjust, critical_t, holm, two_sided_p
 from recprism.summary.results import NOT_FINISHED, Dataset, Entry, Results, Run
-from recprism.summary.sheets import Sheet
 
 
 @dataclass

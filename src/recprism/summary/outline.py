@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from recprism.data.plan import Plan
 from recprism.models.table import MODELS
 from recprism.study.config import Study
+from recprism.study.dataset_plan import Plan
 from recprism.summary.metric_names import in_order
 
 RunFiles = Mapping[tuple[str, str, int], list[str]]

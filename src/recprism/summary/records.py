@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from recprism.sheets import Sheet
 from recprism.summary.results import NOT_FINISHED, Results
-from recprism.summary.sheets import Sheet
 
 STATISTICS = (
     "users",

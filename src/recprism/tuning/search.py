@@ -10,7 +10,7 @@ from typing import Any
 from scipy.sparse import csr_array
 
 from recprism.errors import InputError
-from recprism.models.base import IterativeModel, Model
+from recprism.models.base import Model, stops_early
 from recprism.models.space import Space
 from recprism.tuning.journal import read_journal, write_journal
 from recprism.tuning.proposals import propose
@@ -35,7 +35,7 @@ class Search:
 
     @property
     def stops_early(self) -> bool:
-        return issubclass(self.model, IterativeModel) and "epochs" not in self.fixed
+        return stops_early(self.model, self.fixed)
 
     def run(
         self, train: csr_array, validation: csr_array, journal: Path | None = None

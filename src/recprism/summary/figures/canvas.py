@@ -51,11 +51,6 @@ def say(axes: Axes, text: str) -> None:
     axes.text(0.5, 0.5, fill(text, 28), color=MUTED, **centred)
 
 
-def shortened(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
 def write_figures(folder: Path, drawings: Iterable[tuple[Plan, Figure]]) -> None:
     """`drawings` is lazy, so that each figure is made under the style."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from recprism.summary.figures.canvas import MUTED, shortened
+from recprism.messages import shortened
+from recprism.summary.figures.canvas import MUTED
 from recprism.summary.palette import COLOURS
 
 # Inches, which are also the axes' units.

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from recprism.summary.figures.canvas import panels, shortened
+from recprism.messages import shortened
+from recprism.summary.figures.canvas import panels
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.results import Dataset, Entry, Results

@@ -9,8 +9,9 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
+from recprism.messages import shortened
 from recprism.summary.correlations import Correlation, variable
-from recprism.summary.figures.canvas import MUTED, shortened
+from recprism.summary.figures.canvas import MUTED
 from recprism.summary.inference import LEVEL
 from recprism.summary.metric_names import label
 

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from recprism.summary.figures.canvas import MUTED, panels, say, shortened
+from recprism.messages import shortened
+from recprism.summary.figures.canvas import MUTED, panels, say
 from recprism.summary.metric_names import label
 from recprism.summary.nulls import rotation_range
 from recprism.summary.palette import model_colours

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from recprism.files import write_text
-from recprism.summary.sheets import as_csv
+from recprism.sheets import as_csv
 from recprism.summary.tables.latex import as_document, as_latex
 from recprism.summary.tables.table import Cell, Table
 

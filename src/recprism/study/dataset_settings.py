@@ -6,10 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from recprism.data.plan import Plan
 from recprism.data.sources import DEMOS, find_source
 from recprism.factors.settings import FactorSettings
-from recprism.factors.spelling import read_tag_list
 from recprism.settings import Settings
 
 Column = Annotated[str, Field(min_length=1)] | PositiveInt | None
@@ -131,9 +129,4 @@ class DatasetSettings(Settings):
         for message, made in mistakes.items():
             if made:
                 raise ValueError(message)
-        return self
-
-    @model_validator(mode="after")
-    def _files_are_there(self) -> Self:
-        read_tag_list(Plan(self).tag_list)
         return self

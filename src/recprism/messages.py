@@ -1,4 +1,4 @@
-"""One plain sentence for a config that pydantic refused."""
+"""Text for people: a sentence for settings that pydantic refused, and labels that fit."""
 
 from typing import Any, get_args
 
@@ -25,6 +25,11 @@ def describe(error: ValidationError, schema: type[BaseModel], *prefix: str) -> s
             problem = f"{mistake['msg'].replace('Input s', 's')}, not {mistake['input']!r}."
     key = ".".join([*prefix, *location])
     return f"{key}: {problem}".strip() if key else problem
+
+
+def shortened(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def _keys(schema: Any, location: list[str]) -> list[str]:

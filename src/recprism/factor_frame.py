@@ -12,13 +12,14 @@ from pydantic import ValidationError
 from recprism.data.filtering import filter_interactions
 from recprism.data.interactions import read_interactions
 from recprism.data.matrices import encode, indicator
-from recprism.data.plan import Plan
-from recprism.data.settings import DatasetSettings
 from recprism.errors import InputError
 from recprism.factors.catalogue import read_catalogue
 from recprism.factors.settings import FactorSettings
 from recprism.factors.spelling import read_tag_list
 from recprism.factors.users import factors_from_tags
+from recprism.messages import describe
+from recprism.study.dataset_plan import Plan
+from recprism.study.dataset_settings import DatasetSettings
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
@@ -60,9 +61,7 @@ def _dataset(interactions: Path, tags: Path, settings: dict[str, Any]) -> Datase
     try:
         return DatasetSettings(interactions=interactions, tags=tags, **{"factors": own} | rest)
     except ValidationError as error:
-        first = error.errors()[0]
-        problem = first["msg"].removeprefix("Value error, ")
-        raise InputError(": ".join([*map(str, first["loc"]), problem])) from None
+        raise InputError(describe(error, DatasetSettings)) from None
 
 
 def _as_file(data: Data, folder: str, name: str) -> Path:

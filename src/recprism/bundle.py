@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recprism.files import digest
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parent
 
 # A wheel carries them inside the package; a checkout keeps them at its root.
 BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from recprism.data.sources import DEMOS, WITH_GENOME, Download, Source, find_source
 from recprism.data.table_file import TableFile
 from recprism.errors import InputError
-
-if TYPE_CHECKING:
-    from recprism.data.settings import DatasetSettings
+from recprism.study.dataset_settings import DatasetSettings
 
 DOWNLOADS = Path("resources/downloads")
 _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
@@ -19,7 +17,7 @@ _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
 class Plan:
     """A dataset's files, found or still to be fetched. Refuses those that are missing."""
 
-    settings: "DatasetSettings"
+    settings: DatasetSettings
     generated: Path = Path()
     """The folder in which the demos' files are written."""
     downloads: dict[str, Download] = field(default_factory=dict, init=False)
