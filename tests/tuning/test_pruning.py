@@ -18,8 +18,12 @@ def test_a_laggard_that_rises_fast_goes_on():
     assert not is_hopeless(trial(0.05, 0.25), EARLIER)
 
 
-def test_a_trial_among_the_best_so_far_goes_on():
+def test_a_trial_that_keeps_up_with_the_best_goes_on():
     assert not is_hopeless(trial(0.3, 0.31), EARLIER)
+
+
+def test_quick_starters_that_ended_lower_set_no_pace():
+    assert not is_hopeless(trial(0.3, 0.31), [*EARLIER, *[trial(0.37, 0.38)] * 5])
 
 
 def test_a_costly_trial_meets_what_others_reached_for_its_cost():
@@ -29,4 +33,4 @@ def test_a_costly_trial_meets_what_others_reached_for_its_cost():
 def test_nothing_is_stopped_without_evidence():
     diverged = Trial({}, "random", status="diverged")
     assert not is_hopeless(trial(0.01), EARLIER)
-    assert not is_hopeless(trial(0.01, 0.01), [EARLIER[0], diverged])
+    assert not is_hopeless(trial(0.01, 0.01), [diverged])

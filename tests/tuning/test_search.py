@@ -8,7 +8,9 @@ from sklearn.utils import extmath
 
 from recprism.errors import InputError
 from recprism.models import decomposition
+from recprism.models.base import model_class
 from recprism.models.space import Choice, Range
+from recprism.models.table import MODELS
 from recprism.study.model_entries import ModelEntry, make_recipe
 from recprism.tuning import search as search_module
 from recprism.tuning.proposals import is_random, propose
@@ -66,6 +68,39 @@ def test_proposals_stay_on_their_steps():
     for trial in minimise(space, lambda keep, rate: -keep, 25, 0):
         assert trial.settings["keep"] in [step / 20 for step in range(1, 21)]
         assert 0.001 <= trial.settings["rate"] <= 1
+
+
+def test_the_first_trial_comes_as_near_to_the_usual_settings_as_the_space_allows():
+    space = {
+        "rank": Range(2, 20, step=1),
+        "l2": Range(1e-4, 1, log=True),
+        "batch": Choice((128, 512, 1024)),
+        "kind": Choice(("a", "b")),
+        "other": Range(5, 6),
+    }
+    usual = {"rank": 200, "l2": 0, "batch": 500, "kind": "b", "fixed": 1}
+    first = propose(space, [], 0, usual)
+    assert 5 <= first.settings["other"] <= 6
+    assert first.settings | {"other": 5} == {
+        "rank": 20,
+        "l2": 1e-4,
+        "batch": 512,
+        "kind": "b",
+        "other": 5,
+    }
+    assert propose(space, [first], 0, usual) == propose(space, [first], 0)
+
+
+@pytest.mark.parametrize(("prune", "first"), [(True, "usual"), (False, "random")])
+def test_only_a_pruned_search_begins_with_the_usual_settings(prune, first):
+    [trial] = search_for("multivae", SMALL_VAE, trials=1, prune=prune).run(TRAIN, VALIDATION)
+    assert trial.proposed_by == first
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_usual_settings_are_settings(name):
+    model = model_class(MODELS[name])
+    assert model.usual.keys() <= model.Settings.model_fields.keys()
 
 
 def test_a_continued_search_equals_an_uninterrupted_one(tmp_path, monkeypatch):

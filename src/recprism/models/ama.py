@@ -43,6 +43,13 @@ class AMA(GradientModel):
 
     Settings = AMASettings
     title = "AMA"
+    usual = {  # Mai et al.'s for MovieLens
+        "learning_rate": 5e-5,
+        "latent_dim": 40,
+        "alpha": 1,
+        "l2": 1e-5,
+        "keep_probability": 0.7,
+    }
     frozen = ("embeddings",)
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:

@@ -30,6 +30,8 @@ class Model(ABC):
     """The name in tables and figures."""
     has_codes: ClassVar[bool] = True
     """Whether `encode` gives a vector per user, to be measured for disentanglement."""
+    usual: ClassVar[dict[str, Any]] = {}
+    """Settings known to work, with which a pruned search begins."""
 
     def __init__(
         self, settings: Any, seed: int = 0, device: str = "cpu", precision: str = "auto"

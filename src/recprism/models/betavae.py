@@ -18,3 +18,4 @@ class BetaVAESettings(MultiVAESettings):
 class BetaVAE(MultiVAE):
     Settings = BetaVAESettings
     title = "β-VAE"
+    usual = MultiVAE.usual | {"beta": 4}

@@ -40,6 +40,15 @@ class MacridVAE(GradientModel):
 
     Settings = MacridVAESettings
     title = "MacridVAE"
+    usual = {  # the defaults of Ma et al.'s code
+        "learning_rate": 0.001,
+        "batch_size": 100,
+        "latent_dim": 7,
+        "l2": 0,
+        "keep_probability": 0.5,
+        "beta": 0.2,
+        "prior_std": 0.075,
+    }
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
         n_items, width = interactions.shape[1], self.settings.concept_dim

@@ -35,6 +35,14 @@ class MultiDAE(Autoencoder):
 
     Settings: ClassVar[Any] = MultiDAESettings
     title = "MultiDAE"
+    usual = {  # Liang et al.'s
+        "learning_rate": 0.001,
+        "batch_size": 500,
+        "latent_dim": 200,
+        "hidden_layers": 1,
+        "l2": 2e-5,
+        "keep_probability": 0.5,
+    }
     outputs_per_dimension: ClassVar[int] = 1
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:

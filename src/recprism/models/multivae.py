@@ -23,6 +23,7 @@ class MultiVAE(MultiDAE):
 
     Settings: ClassVar[Any] = MultiVAESettings
     title = "MultiVAE"
+    usual = MultiDAE.usual | {"l2": 0, "beta": 0.2}
     outputs_per_dimension = 2
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:

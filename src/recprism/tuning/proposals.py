@@ -23,8 +23,13 @@ def is_random(number: int) -> bool:
     return later < 0 or (later % 3 == 2 and later // 3 < _MOST_RANDOM - _FIRST_RANDOM)
 
 
-def propose(space: Space, earlier: list[Trial], seed: int) -> Trial | None:
-    """A trial with settings not tried yet; None once a finite space is used up."""
+def propose(
+    space: Space, earlier: list[Trial], seed: int, usual: dict[str, Any] | None = None
+) -> Trial | None:
+    """A trial with settings not tried yet; None once a finite space is used up.
+
+    The first comes as near to `usual` as the space allows.
+    """
     space = dict(sorted(space.items()))
     generator = np.random.default_rng([seed, len(earlier)])
     tried = [trial.settings for trial in earlier]
@@ -35,6 +40,8 @@ def propose(space: Space, earlier: list[Trial], seed: int) -> Trial | None:
     settings = (
         _ask_hyperopt(space, earlier, random, int(generator.integers(2**31))) if space else {}
     )
+    if usual and not earlier and (known := space.keys() & usual.keys()):
+        return Trial(settings | {n: _nearest(space[n], usual[n]) for n in known}, "usual")
     if untried and settings in tried:
         return Trial(untried[generator.integers(len(untried))], "random")
     return Trial(settings, "random" if random else "tpe")
@@ -98,6 +105,14 @@ def _to_raw(values: Range | Choice, value: Any) -> Any:
 
 def _from_raw(values: Range | Choice, raw: Any) -> Any:
     return values.values[raw] if isinstance(values, Choice) else _snap(values, float(raw))
+
+
+def _nearest(values: Range | Choice, wanted: Any) -> Any:
+    if isinstance(values, Range):
+        return _snap(values, min(max(wanted, values.low), values.high))
+    if all(isinstance(value, int | float) for value in (wanted, *values.values)):
+        return min(values.values, key=lambda value: abs(value - wanted))
+    return wanted if wanted in values.values else values.values[0]
 
 
 def _snap(values: Range, value: float) -> float:

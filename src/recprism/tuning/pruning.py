@@ -1,27 +1,23 @@
-"""Deciding that a trial will not beat the earlier ones."""
-
-import numpy as np
+"""Deciding that a trial will not beat the best one so far."""
 
 from recprism.tuning.trial import Trial
-
-_QUANTILE = 0.75
 
 
 def is_hopeless(trial: Trial, earlier: list[Trial]) -> bool:
     """Whether the trial both lags and is too slow to catch up.
 
-    It lags if it is outside the best quarter of the earlier trials after the same work. It is
-    too slow if repeating the gain of its last doubling of epochs would not reach the best score.
-    Work is counted, not timed, so that a search can be repeated.
+    It lags if the best trial had a higher score after the same work. It is too slow if repeating
+    the gain of its last doubling of epochs would not reach that trial's final score. Work is
+    counted, not timed, so that a search can be repeated.
     """
-    rivals = [other for other in earlier if other.score is not None]
-    if len(rivals) < 2 or len(trial.curve) < 2:
+    scored = [(other.score, other) for other in earlier if other.score is not None]
+    if not scored or len(trial.curve) < 2:
         return False
+    best, leader = max(scored, key=lambda pair: pair[0])
     work = trial.curve[-1][0] * trial.epoch_cost
     score = _best_within(trial, work)
-    lags = score < np.quantile([_best_within(other, work) for other in rivals], _QUANTILE)
     hope = 2 * score - _best_within(trial, work / 2)
-    return bool(lags and hope < max(other.score or 0 for other in rivals))
+    return score < _best_within(leader, work) and hope < best
 
 
 def _best_within(trial: Trial, work: float) -> float:

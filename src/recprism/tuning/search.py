@@ -49,9 +49,11 @@ class Search:
         trials = read_journal(journal)[: self.tuning.trials]
         if trials:
             log.info("resumed after %d trials", len(trials))
+        # Pruning needs a good trial to hold the others against.
+        usual = self.model.usual if self.tuning.prune else None
         resumed, started = len(trials), time.monotonic()
         while len(trials) < self.tuning.trials:
-            trial = propose(self.space, trials, self.seed)
+            trial = propose(self.space, trials, self.seed, usual)
             if trial is None:
                 log.info("ended after %d trials: no other settings exist", len(trials))
                 break

@@ -20,6 +20,6 @@ class TuningSettings(Settings):
     patience: PositiveInt = 3
     """A trial ends at this many validations in a row without gain."""
     prune: bool = True
-    """Stop trials that lag behind earlier ones; false is the paper's exhaustive search."""
+    """Begin with usual settings and stop trials that lag; false is the paper's search."""
     table: Path | None = None
     """Settings by dataset, model and seed, used in place of tuning where there is a row."""

@@ -17,7 +17,7 @@ from recprism.tuning.settings import TuningSettings
 class Trial:
     settings: dict[str, Any]
     """The searched values."""
-    proposed_by: Literal["random", "tpe"]
+    proposed_by: Literal["usual", "random", "tpe"]
     status: Literal["finished", "pruned", "diverged"] = "finished"
     score: float | None = None
     """The best validation score; None if training diverged."""
