@@ -3,7 +3,7 @@
 
 rule download:
     output:
-        file="{download}",
+        file=update("{download}"),  # another study may have fetched it meanwhile
     log:
         f"{RESULTS}/logs/download/{{download}}.log",
     wildcard_constraints:

@@ -20,8 +20,9 @@ def is_own(file):
 
 
 def made_inputs(files):
-    """A user's own file is no input: it counts by its checksum and not by its date."""
-    return [file.path for file in files if not is_own(file)]
+    """Own files and downloads count by their checksums, and not by their dates."""
+    paths = [file.path for file in files if not is_own(file)]
+    return [ancient(path) if path in DOWNLOADS else path for path in paths]
 
 
 def by_content(file):
