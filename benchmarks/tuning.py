@@ -2,13 +2,15 @@
 
     python -m benchmarks.tuning results/ml-1m/data/ml-1m/41/split.parquet multivae --seed 41
 
-Time is the processor time of the trials. With --journals, an interrupted run continues.
+Time is the processor time of the trials. With --journals, an interrupted run continues: give
+each dataset and --entry a folder of its own.
 """
 
 import argparse
 from collections import Counter
 from pathlib import Path
 
+import yaml
 from threadpoolctl import threadpool_limits
 
 from recprism.data.matrices import Split
@@ -26,6 +28,7 @@ def main():
     parser.add_argument("--seed", type=int, default=41)
     parser.add_argument("--trials", type=int, default=30)
     parser.add_argument("--max-epochs", type=int, default=500)
+    parser.add_argument("--entry", type=yaml.safe_load, default={}, help="as under `models:`")
     parser.add_argument("--journals", type=Path)
     parser.add_argument("--searches", nargs="+", default=["exhaustive", "default"])
     args = parser.parse_args()
@@ -35,7 +38,7 @@ def main():
     torch.set_num_threads(1)
     threadpool_limits(1)
     split = Split.read(args.split)
-    recipe = make_recipe(args.model, ModelEntry(), "", {})
+    recipe = make_recipe(args.model, ModelEntry(**args.entry), "", {})
     for name in args.searches:
         tuning = TuningSettings(
             trials=args.trials, max_epochs=args.max_epochs, prune=name == "default"

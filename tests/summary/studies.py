@@ -105,6 +105,7 @@ def _training(recipe, random):
             trial | {"status": "finished", "score": 0.3, "epochs": 5, "curve": [[5, 0.3]]},
         ]
         contents["tuning"] = {"metric": "ndcg@100", "score": 0.3, "budget": 2, "trials": trials}
+        contents["tuning"]["settings"] = settings
     return contents
 
 

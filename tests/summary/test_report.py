@@ -55,6 +55,11 @@ def test_a_study_of_any_shape_has_a_report(tmp_path, config, options, figures):
     assert len(set(model_colours(results).values())) == len(results.models)
 
 
+def test_the_report_lists_what_each_search_chose(tmp_path):
+    study = study_of(models=["puresvd"], seeds=[1], metrics=["ndcg@10"])
+    assert "<span>latent_dim 2</span>" in publish(tmp_path, invent(tmp_path, study))
+
+
 def test_the_same_runs_give_the_same_figure_files(tmp_path):
     results = invent(tmp_path, study_of(seeds=[1], metrics=["ndcg@10"]))
     for name in "ab":

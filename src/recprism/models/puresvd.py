@@ -22,6 +22,7 @@ class PureSVD(Model):
 
     Settings = PureSVDSettings
     title = "PureSVD"
+    usual = {"latent_dim": 50}  # Cremonesi et al.'s
 
     def fit(self, interactions: csr_array) -> None:
         items, sigma = truncated_svd(interactions, self.settings.latent_dim, self.seed)

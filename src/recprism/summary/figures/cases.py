@@ -15,7 +15,7 @@ from recprism.summary.palette import COLOURS
 _WIDTH, _LINE, _HEAD = 7.6, 0.19, 0.5
 _HISTORY, _FACETS, _LIST = 2.45, 3.8, 4.95
 _TITLE_LENGTH = 36
-_IDLE, _HIT = "#d4d4d4", "#B2182B"
+_IDLE = "#d4d4d4"
 
 
 def draw_cases(cases: list[dict[str, Any]]) -> Figure:
@@ -54,7 +54,7 @@ def _case(axes: Axes, case: dict[str, Any], top: float, height: float) -> None:
         axes.text(_HISTORY - 0.05, y, title, ha="right", va="center", size=7.5)
     for rank, (item, y) in enumerate(zip(listed, ranks, strict=True), 1):
         text = f"{rank}. {shortened(item['title'], _TITLE_LENGTH)}{' ✓' if item['hit'] else ''}"
-        axes.text(_LIST + 0.05, y, text, va="center", size=7.5, color=_HIT if item["hit"] else "k")
+        axes.text(_LIST + 0.05, y, text, va="center", size=7.5, weight=700 if item["hit"] else 400)
     for facet, y in enumerate(facets):
         ends = [end for item, end in zip(listed, ranks, strict=True) if item["facet"] == facet + 1]
         colour = COLOURS[facet % len(COLOURS)] if ends else _IDLE

@@ -95,9 +95,9 @@ def _significance(
     if not leads:
         return "There is no test over users for this value."
     if level := [rival.title for rival in rivals if not leads.get(rival.name)]:
-        return f"Over users, it is not significantly ahead of {listed(level, 'or')}."
+        return f"Over users, {best.title} is not significantly ahead of {listed(level, 'or')}."
     weakest = max(row.p_adjusted or 0 for row in leads.values() if row)
-    return f"Over users, it is significantly ahead of every other model ({_p(weakest)})."
+    return f"Over users, {best.title} is significantly ahead of every other model ({_p(weakest)})."
 
 
 def _agreement_of_seeds(

@@ -16,9 +16,9 @@ from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
 from recprism.summary.report.findings import findings, listed, number
+from recprism.summary.report.listings import factor_table, job_table, search_table
 from recprism.summary.results import Dataset, Results
 from recprism.summary.tables.catalogue import tables_by_topic
-from recprism.summary.tables.table import Cell, Table, notes_of
 
 _PNG_WIDTH = slice(16, 20)
 
@@ -44,13 +44,14 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
         tables=tables_by_topic(results),
         images=images,
         colours=model_colours(results),
-        factors=[_factor_table(dataset) for dataset in results.datasets if dataset.factors],
+        factors=[factor_table(dataset) for dataset in results.datasets if dataset.factors],
         scatter_plots=_by_dataset(results, lambda d: scatter_plots(results, correlations, d)),
         factor_maps=_by_dataset(results, lambda d: factor_maps(results, d)),
         tuning_curves=_by_dataset(results, lambda d: tuning_curves(results, d)),
+        searches=search_table(results),
         undefined=_undefined(correlations),
         provenance=provenance,
-        jobs=_job_table(provenance["jobs"]),
+        jobs=job_table(provenance["jobs"]),
         config=yaml.safe_dump(provenance["config"], allow_unicode=True, default_flow_style=None),
     )
 
@@ -72,42 +73,3 @@ def _undefined(correlations: Correlations) -> dict[str, str | None]:
         for by, found in rows.items()
         if found and all(row.r is None for row in found)
     }
-
-
-def _factor_table(dataset: Dataset) -> Table:
-    seed, notes = next(iter(dataset.factors.items()))
-    rows = [
-        [
-            Cell(factor["name"], notes=notes_of(factor["reason"])),
-            Cell(factor["prevalence"], style=".1%"),
-            Cell(_first_tags(factor["tags"])),
-        ]
-        for factor in notes["factors"]
-    ]
-    kept = sum(factor["kept"] for factor in notes["factors"])
-    caption = f"Factors of {dataset.name} with seed {seed}: {kept} of {len(rows)} are used."
-    if notes["reason"]:
-        caption += f" The measures are undefined: {notes['reason']}."
-    return Table(f"factors-{dataset.name}", caption, ["Factor", "Users (%)", "Tags"], rows)
-
-
-def _job_table(jobs: list[dict[str, Any]]) -> Table:
-    by_rule = defaultdict(list)
-    for job in jobs:
-        by_rule[job["rule"]].append(job)
-    rows = [
-        [
-            Cell(rule),
-            Cell(len(done), style=","),
-            Cell(sum(job["seconds"] for job in done), style=",.1f"),
-            Cell(max(job["peak_memory_mb"] for job in done), style=",.0f"),
-        ]
-        for rule, done in by_rule.items()
-    ]
-    columns = ["Rule", "Jobs", "Seconds in all", "Peak memory (MB)"]
-    return Table("jobs", "The jobs behind these results.", columns, rows)
-
-
-def _first_tags(tags: list[str], most: int = 8) -> str:
-    rest = f" and {len(tags) - most} more in factors.csv" if len(tags) > most else ""
-    return ", ".join(tags[:most]) + rest
