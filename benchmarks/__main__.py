@@ -1,4 +1,4 @@
-"""The whole suite, as `make bench` runs it. Its tuning comparison, hours long, is run apart."""
+"""The whole suite, as `make bench` runs it. `tuning` and `jobs` take long, and are run apart."""
 
 import os
 import subprocess
