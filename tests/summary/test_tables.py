@@ -69,6 +69,15 @@ def test_the_reproduction_gives_the_change_and_its_known_causes(tmp_path):
     assert rows[2]["Coverage@10"] == ""
 
 
+def test_facets_with_the_same_items_are_pointed_out(tmp_path):
+    results = invent(tmp_path, study_of({"ama": {"facets": 2}}, seeds=[1]))
+    assert "did not separate" in tables_by_topic(results)["facets"][0].caption
+
+    second = results.runs[0].files["facets"]["facets"][1]
+    second["items"][0]["title"] = "Another film"
+    assert "did not separate" not in tables_by_topic(results)["facets"][0].caption
+
+
 def test_text_stays_text(tmp_path):
     written(tmp_path, study_of({"ama": {"facets": 1}}, seeds=[1]))
     assert list(read_csv(tmp_path / "tables/facets-films-ama.csv")[0].values())[1] == "'=1+1"

@@ -61,4 +61,7 @@ def facet_tables(results: Results) -> Iterator[Table]:
             f"(seed {run.seed}), under the tags that characterise them. The count is the number "
             "of users who have the item in their history."
         )
+        lists = {frozenset(item["title"] for item in facet["items"]) for facet in facets}
+        if len(lists) < len(facets):
+            caption += " Facets that list the same items did not separate in training."
         yield Table(f"facets-{run.dataset.name}-{run.model.name}", caption, columns, rows)
