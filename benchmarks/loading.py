@@ -21,8 +21,8 @@ import pandas as pd
 from xopen import xopen
 
 from recprism.bundle import BUNDLE
-from recprism.factors.spelling import merge_spellings, read_tag_list
 from recprism.files import atomic, read_json
+from recprism.items.spelling import merge_spellings, read_tag_list
 
 DATE = """strftime(make_timestamp((1200000000 + draw(n, 7, 300000000)) * 1000000),
     '%a %b %d %X -0700 %Y')"""

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from recprism.data.matrices import indicator
+from recprism.interactions.matrices import indicator
 
 # Users, items and interactions.
 SHAPES = {

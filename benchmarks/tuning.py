@@ -13,9 +13,9 @@ from pathlib import Path
 import yaml
 from threadpoolctl import threadpool_limits
 
-from recprism.data.matrices import Split
 from recprism.effectiveness.metrics import evaluate
 from recprism.effectiveness.ranking import top_items
+from recprism.interactions.matrices import SplitMatrices
 from recprism.study.model_entries import ModelEntry, make_recipe
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
@@ -37,7 +37,7 @@ def main():
 
     torch.set_num_threads(1)
     threadpool_limits(1)
-    split = Split.read(args.split)
+    split = SplitMatrices.read(args.split)
     recipe = make_recipe(args.model, ModelEntry(**args.entry), "", {})
     for name in args.searches:
         tuning = TuningSettings(
@@ -45,7 +45,7 @@ def main():
         )
         search = Search(recipe.model, recipe.fixed, recipe.space, tuning, args.seed)
         journal = args.journals and args.journals / f"{args.model}-{args.seed}-{name}.json"
-        trials = search.run(split.train, split.validation, journal)
+        trials = search.run(split.validation_task, journal)
         outcome = search.outcome(trials)
         settings, validation = outcome["settings"], outcome["score"]
         model = recipe.model(settings, args.seed)

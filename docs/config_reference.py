@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from recprism.datasets.settings import ColumnSettings, DatasetSettings
 from recprism.factors.settings import FactorSettings
 from recprism.models.base import model_class
 from recprism.models.space import Choice, search_space
 from recprism.models.table import MODELS
 from recprism.settings import Settings
-from recprism.study.config import Study, StudyMeasures
-from recprism.study.dataset_settings import Columns, DatasetSettings
+from recprism.study.config import StudyMeasures, StudySettings
 from recprism.study.model_entries import ModelEntry
 from recprism.tuning.settings import TuningSettings
 
@@ -23,9 +23,9 @@ A study is one YAML file, and only `datasets` and `models` are required. Paths a
 folder where you run. Unknown keys are refused. `python docs/config_reference.py` writes this page.
 """
 BLOCKS = {
-    "Study": Study,
+    "Study": StudySettings,
     "`datasets.<name>`": DatasetSettings,
-    "`datasets.<name>.columns`": Columns,
+    "`datasets.<name>.columns`": ColumnSettings,
     "`datasets.<name>.factors`": FactorSettings,
     "`tuning`": TuningSettings,
     "`measures`": StudyMeasures,

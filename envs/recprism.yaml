@@ -21,6 +21,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - shap==0.51.0

@@ -8,9 +8,9 @@ import recprism
 PACKAGE = Path(recprism.__file__).parent
 LAYERS = [
     *("errors", "settings", "files", "bundle", "messages", "sheets"),
-    *("data", "factors"),
+    *("reading", "interactions", "items", "factors", "datasets"),
     *("models.base", "models.space", "training", "models"),
-    *("effectiveness", "tuning", "explanations", "measures", "study", "summary"),
+    *("effectiveness", "tuning", "explanations", "measures", "study", "jobs", "summary"),
     *("factor_frame", "recommender", "commands", "cli", "__init__", "__main__"),
 ]
 

@@ -9,17 +9,14 @@ from typing import Any, TypeAlias
 import pandas as pd
 from pydantic import ValidationError
 
-from recprism.data.filtering import filter_interactions
-from recprism.data.interactions import read_interactions
-from recprism.data.matrices import encode, indicator
+from recprism.datasets import stages
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.settings import DatasetSettings
 from recprism.errors import InputError
-from recprism.factors.catalogue import read_catalogue
 from recprism.factors.settings import FactorSettings
-from recprism.factors.spelling import read_tag_list
 from recprism.factors.users import factors_from_tags
+from recprism.interactions.matrices import encode, indicator
 from recprism.messages import describe
-from recprism.study.dataset_plan import Plan
-from recprism.study.dataset_settings import DatasetSettings
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
@@ -34,19 +31,16 @@ def make_factors(interactions: Data, tags: Data, seed: int = 0, **settings: Any)
     with TemporaryDirectory(prefix="recprism-") as folder:
         try:
             paths = _as_file(interactions, folder, "interactions"), _as_file(tags, folder, "tags")
-            plan = Plan(_dataset(*paths, settings))
-            pairs, _ = filter_interactions(
-                *read_interactions(plan.interactions, plan.needs), **plan.filtering
-            )
+            plan = DatasetPlan(_dataset(*paths, settings))
+            pairs, _ = stages.filter_rows(plan, *stages.load_rows(plan))
             (users, rows), (items, columns) = encode(pairs["user"]), encode(pairs["item"])
-            listed = read_tag_list(plan.tag_list, plan.drop_tags)
-            catalogue = read_catalogue(items, plan.tags, listed=listed)
+            metadata = stages.load_items(plan, pairs)
         except InputError as error:
             message = str(error).replace(f"{folder}/", "the frame of ")
             raise InputError(message.replace(".frame.parquet", "")) from None
     history = indicator(rows, columns, (len(users), len(items)))
     factors = factors_from_tags(
-        history, users.to_pylist(), items.to_pylist(), catalogue.tags, plan.settings.factors, seed
+        history, users.to_pylist(), items.to_pylist(), metadata.tags, plan.settings.factors, seed
     )
     if factors.report["reason"]:
         raise InputError(f"There are no factors: {factors.report['reason']}.")

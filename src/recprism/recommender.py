@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from recprism.data.matrices import indicator
 from recprism.effectiveness.ranking import NO_ITEM, best_unseen
 from recprism.errors import InputError
 from recprism.explanations.user import trace
 from recprism.files import read_pairs
+from recprism.interactions.matrices import indicator
 from recprism.models.ama import AMA
 from recprism.models.storage import TrainedModel
 
@@ -75,7 +75,7 @@ class Recommender:
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
         model = self.trained.model
-        scores = model.decode(model.encode(history, row))
+        scores = model.decode(model.encode(history, None if model.folds_in else row))
         best, values = best_unseen(scores, history, slice(0, 1), min(k, history.shape[1]))
         return best[best != NO_ITEM], values[best != NO_ITEM]
 

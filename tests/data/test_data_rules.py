@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from recprism.bundle import BUNDLE
-from recprism.study.launch import announced_jobs
+from recprism.jobs.launch import announced_jobs
 
 
 def snakemake(folder, dataset, *options, name="s"):

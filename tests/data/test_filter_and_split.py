@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recprism.data.filtering import filter_interactions, k_core
-from recprism.data.matrices import PARTS, Split
-from recprism.data.splitting import split_interactions
 from recprism.errors import InputError
+from recprism.interactions.filtering import filter_interactions, k_core
+from recprism.interactions.matrices import PARTS, SplitMatrices
+from recprism.interactions.splitting import split_interactions
 from tests.data.stages import prepare, rows_of
 
 PAIRS = st.sets(st.tuples(st.integers(0, 7), st.integers(0, 9)), min_size=1)
@@ -136,8 +136,8 @@ def test_ids_survive_from_the_file_to_the_matrices(tmp_path_factory, more):
     with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("user", "item"), *reversed(cells)])
     table = split_interactions(prepare(interactions=folder / "pairs.csv").pairs, "random", 0)
-    Split.from_table(table).write(folder / "split.parquet")
-    split = Split.read(folder / "split.parquet")
+    SplitMatrices.from_table(table).write(folder / "split.parquet")
+    split = SplitMatrices.read(folder / "split.parquet")
     assert split.users == split.items == ids
     stored = {
         (ids[row], ids[column], part)

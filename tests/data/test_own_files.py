@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pandas as pd
 import pytest
 
-from recprism.data import unpack
-from recprism.data.tables import read_table
 from recprism.errors import InputError
+from recprism.reading import unpack
+from recprism.reading.tables import read_table
 from tests.data.raw_formats import zipped
 from tests.data.stages import prepare, read, rows_of
 

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from recprism.data.download import download
+from recprism.datasets.download import download
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.settings import DatasetSettings
 from recprism.errors import InputError
-from recprism.study.config import Study
-from recprism.study.dataset_plan import Plan
-from recprism.study.dataset_settings import DatasetSettings
+from recprism.study.config import StudySettings
 from tests.data.raw_formats import GENRES, serving
 from tests.data.stages import prepare, rows_of
 
@@ -30,11 +30,11 @@ SOURCES = [
 def test_each_raw_format_gives_what_was_written(source, published, mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     world, settings = published[1], {"source": source, "mirror": mirror.url, "split": "temporal"}
-    for path, origin in Plan(DatasetSettings(**settings)).downloads.items():
+    for path, origin in DatasetPlan(DatasetSettings(**settings)).downloads.items():
         download(Path(path), **asdict(origin))
     data = prepare(**settings)
     assert rows_of(data.pairs) == [(str(u), str(i), t) for u, i, _, t in sorted(world.ratings)]
-    assert dict(rows_of(data.catalogue.titles)) == {str(i): world.title(i) for i in world.items}
+    assert dict(rows_of(data.metadata.titles)) == {str(i): world.title(i) for i in world.items}
     names = set(data.factors().table.column_names)
     assert {name.replace("humor", "Comedy") for name in names} == {"user", *GENRES}
 
@@ -98,7 +98,7 @@ def test_a_bad_download_is_retried_and_leaves_nothing(
 
 
 def test_yelp_is_left_to_the_user(mirror, tmp_path):
-    ((path, origin),) = Plan(DatasetSettings(source="yelp")).downloads.items()
+    ((path, origin),) = DatasetPlan(DatasetSettings(source="yelp")).downloads.items()
     with pytest.raises(InputError, match=r"terms.*resources/downloads/Yelp-JSON.zip"):
         download(tmp_path / path, mirror.url, by_hand=origin.by_hand)
     assert not mirror.requests
@@ -118,7 +118,7 @@ def test_yelp_is_left_to_the_user(mirror, tmp_path):
 )
 def test_mistakes_in_the_settings_are_named(settings, message):
     with pytest.raises(ValueError, match=message):
-        Study(name="s", datasets={"d": settings}, models={"toppop": {}})
+        StudySettings(name="s", datasets={"d": settings}, models={"toppop": {}})
 
 
 def counts(data):
@@ -184,7 +184,7 @@ def test_real_files_agree_with_the_standard_library(name, source, keys, header, 
     data = prepare(**{"source": source, "path": path} if source else {"interactions": path})
     expected = {(row[keys[0]], row[keys[1]]) for row in plainly_read(path)[header:]}
     assert sorted(rows_of(data.pairs)) == sorted(expected)
-    assert bool(len(data.catalogue.tags)) == bool(source)
+    assert bool(len(data.metadata.tags)) == bool(source)
 
 
 @pytest.mark.parametrize(

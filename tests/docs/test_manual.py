@@ -15,7 +15,7 @@ import yaml
 import recprism
 from recprism.bundle import BUNDLE
 from recprism.cli import main
-from recprism.factors.spelling import merge_spellings, read_tag_list
+from recprism.items.spelling import merge_spellings, read_tag_list
 from recprism.study.config import check_study
 from tests.docs.test_pages import blocks
 from tests.workflow.studies import Study

@@ -7,13 +7,13 @@ import pytest
 from scipy.sparse import csr_array
 
 import recprism
-from recprism.data.matrices import Split
-from recprism.data.table_file import TableFile
 from recprism.errors import InputError
-from recprism.factors.choose import factors_of
 from recprism.factors.clusters import cluster_tags
 from recprism.factors.given import read_user_factors
 from recprism.factors.settings import FactorSettings
+from recprism.factors.users import factors_from_tags
+from recprism.interactions.matrices import SplitMatrices
+from recprism.reading.table_file import TableFile
 from tests.data.stages import prepare
 
 ITEMS = [str(item) for item in range(12)]
@@ -52,11 +52,13 @@ def random_split(seed):
     parts = np.random.default_rng(seed).integers(6, size=(60, len(ITEMS)))
     parts[:, 9:] = 5  # in nobody's history
     matrices = (csr_array((parts == part).astype(np.float32)) for part in range(3))
-    return Split([str(user) for user in range(60)], ITEMS, *matrices)
+    return SplitMatrices([str(user) for user in range(60)], ITEMS, *matrices)
 
 
 def factors(split, tags, **settings):
-    return factors_of(split, tags, tags[:0], None, FactorSettings(**settings), 0)
+    return factors_from_tags(
+        split.history, split.users, split.items, tags, FactorSettings(**settings), 0
+    )
 
 
 def test_a_user_has_a_factor_from_half_of_their_history():

@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from recprism.data.sources import find_source
-from recprism.data.table_file import TableFile
+from recprism.datasets.sources import find_source
 from recprism.errors import InputError
-from recprism.factors.catalogue import read_catalogue
-from recprism.factors.spelling import TagList, key, merge_spellings, read_tag_list
+from recprism.items.metadata import read_metadata
+from recprism.items.spelling import TagList, key, merge_spellings, read_tag_list
+from recprism.reading.table_file import TableFile
 from tests.data.stages import prepare, rows_of
 
 
@@ -83,29 +83,29 @@ LAYOUTS = {
 }
 
 
-def catalogue(path, content, **options):
+def metadata(path, content, **options):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_catalogue(pa.array(["007", "7"]), [TableFile(str(path), **options)])
+    return read_metadata(pa.array(["007", "7"]), [TableFile(str(path), **options)])
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_tags_come_in_rows_or_in_lists(name, tmp_path):
-    assert sorted(rows_of(catalogue(tmp_path / name, LAYOUTS[name]).tags)) == PAIRS
+    assert sorted(rows_of(metadata(tmp_path / name, LAYOUTS[name]).tags)) == PAIRS
 
 
 def test_a_comma_within_one_tag_of_many_rows_stays(tmp_path):
-    tags = catalogue(tmp_path / "tags.csv", 'item,tag\n7,"Beer, Wine"\n7,Bars\n').tags
+    tags = metadata(tmp_path / "tags.csv", 'item,tag\n7,"Beer, Wine"\n7,Bars\n').tags
     assert sorted(tags["tag"].to_pylist()) == ["Bars", "Beer, Wine"]
 
 
 @pytest.mark.parametrize("cell", ["", "---"])
 def test_a_file_may_leave_no_tag(cell, tmp_path):
-    assert not len(catalogue(tmp_path / "tags.csv", f"item,tag\n7,{cell}\n").tags)
+    assert not len(metadata(tmp_path / "tags.csv", f"item,tag\n7,{cell}\n").tags)
 
 
 def test_tags_that_match_no_item_show_both_kinds_of_id(tmp_path):
     with pytest.raises(InputError, match=r"tags.csv matches no item.*'7.0'.*'007'"):
-        catalogue(tmp_path / "tags.csv", "item,tag\n7.0,Drama\n")
+        metadata(tmp_path / "tags.csv", "item,tag\n7.0,Drama\n")
 
 
 def test_own_columns_titles_and_the_fate_of_each_spelling(tmp_path):
@@ -118,7 +118,7 @@ def test_own_columns_titles_and_the_fate_of_each_spelling(tmp_path):
         titles=tmp_path / "titles.csv",
         columns={"item": "thing", "tag": "about"},
         drop_tags=["Junk"],
-    ).catalogue
+    ).metadata
     assert rows_of(known.titles) == [("1", "One")]
     assert rows_of(known.spellings) == [
         ("Cats", 2, "kept", "Cats"),
@@ -128,7 +128,7 @@ def test_own_columns_titles_and_the_fate_of_each_spelling(tmp_path):
 
 
 def test_a_tag_like_a_formula_stays_text_in_a_spreadsheet(tmp_path):
-    catalogue(tmp_path / "tags.csv", "item,tag\n007,=1+1\n").write_spellings(tmp_path / "s.csv")
+    metadata(tmp_path / "tags.csv", "item,tag\n007,=1+1\n").write_spellings(tmp_path / "s.csv")
     assert (tmp_path / "s.csv").read_text().splitlines()[1] == "'=1+1,1,kept,'=1+1"
 
 
@@ -170,7 +170,7 @@ def test_real_metadata_agrees_with_the_standard_library(
     item = declared.columns["item"]
     expected = {(row[item], tag.strip()) for row in rows for tag in tags_of(row) if tag.strip()}
     file = TableFile(**vars(declared) | {"path": str(path)})
-    known = read_catalogue(pa.array({row[item] for row in rows}), [file])
+    known = read_metadata(pa.array({row[item] for row in rows}), [file])
     assert sum(known.spellings["items"].to_pylist()) == len(expected)
 
 
@@ -179,7 +179,7 @@ def test_the_real_genome_is_read_whole(reference_folder):
     with (folder / "genome-scores.csv").open() as lines:
         rows = [row for row in csv.DictReader(lines) if row["movieId"] in ("1", "2")]
     files = [TableFile(str(folder / f"genome-{name}.csv")) for name in ("scores", "tags")]
-    relevance = read_catalogue(pa.array(["1", "2"]), [], genome=files).relevance
+    relevance = read_metadata(pa.array(["1", "2"]), [], genome=files).relevance
     assert len(relevance) == len(rows) == 2 * 1128
     assert min(rows_of(relevance)) == ("1", "007", pytest.approx(float(rows[0]["relevance"])))
     assert sum(relevance["relevance"].to_pylist()) == pytest.approx(

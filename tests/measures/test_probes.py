@@ -54,10 +54,10 @@ def test_the_search_finds_the_whole_grids_best(tangled, flipped):
         binned = lightgbm.Dataset(codes, held, params=boosting.PARAMETERS).construct()
         validation = boosting.CrossValidation(binned, held)
         best = min(
-            trial
+            attempt
             for rate in boosting.LEARNING_RATES
             for size in (1, 20)
-            for trial in validation.trials(rate, size)
+            for attempt in validation.attempts(rate, size)
         )
         assert boosting.search(validation, (1, 20)) == (best.choice, best.auc)
 
@@ -70,6 +70,6 @@ def test_trials_are_scored_on_users_that_the_trees_never_saw(tangled):
         fold = lightgbm.Dataset(codes[train], held[train], reference=binned)
         model = lightgbm.train(boosting.PARAMETERS | {"min_data_in_leaf": 1}, fold, 100)
         losses.append(log_loss(held[test], model.predict(codes[test])))
-    *_, trial = boosting.CrossValidation(binned, held).trials(0.1, 1)
-    assert trial.log_loss == pytest.approx(np.mean(losses))
+    *_, attempt = boosting.CrossValidation(binned, held).attempts(0.1, 1)
+    assert attempt.log_loss == pytest.approx(np.mean(losses))
     assert abs(held[halves[0]].sum() - held[halves[1]].sum()) <= 1

@@ -11,10 +11,10 @@ from recprism.files import write_json, write_parquet
 from recprism.measures.names import MEASURES
 from recprism.models.space import Choice
 from recprism.study.config import check_study
+from recprism.summary.csv_files import metrics
 from recprism.summary.figures.canvas import write_figures
-from recprism.summary.figures.catalogue import draw_figures
+from recprism.summary.figures.drawing import draw_figures
 from recprism.summary.outline import outline
-from recprism.summary.records import metrics
 from recprism.summary.report.page import render_report
 from recprism.summary.results import Results
 

@@ -5,7 +5,7 @@ from recprism.measures.names import NAMES
 from recprism.models.table import MODELS
 from recprism.summary.correlations import Correlations
 from recprism.summary.figures.canvas import write_figures
-from recprism.summary.figures.catalogue import draw_figures
+from recprism.summary.figures.drawing import draw_figures
 from recprism.summary.palette import model_colours
 from recprism.summary.report.findings import findings
 from tests.summary.browser import CHROMIUM, check_page, opened_report

@@ -8,8 +8,8 @@ from scipy import stats
 
 from recprism.summary.comparisons import compare
 from recprism.summary.correlations import EXCESS, SIZE_HELD, Correlation, Correlations
-from recprism.summary.inference import benjamini_hochberg, holm
 from recprism.summary.nulls import rotation_range
+from recprism.summary.significance import benjamini_hochberg, holm
 from tests.summary.studies import NO_FACTORS, invent, read_csv, study_of
 
 SUBJECTS = list("aaabbbbccccddddde")

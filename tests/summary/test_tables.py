@@ -6,9 +6,9 @@ from statistics import fmean, stdev
 import pytest
 
 from recprism.summary.metric_names import AMA_COLUMNS
-from recprism.summary.tables.catalogue import tables_by_topic
 from recprism.summary.tables.formats import write_tables
 from recprism.summary.tables.latex import escape
+from recprism.summary.tables.topics import tables_by_topic
 from tests.summary.studies import invent, read_csv, study_of
 
 STUDY_COUNTS, AMA_COUNTS = (6040, 3706, 1000209), (6038, 3533, 575281)

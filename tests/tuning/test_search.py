@@ -7,6 +7,7 @@ import pytest
 from sklearn.utils import extmath
 
 from recprism.errors import InputError
+from recprism.interactions.matrices import Task
 from recprism.models import decomposition
 from recprism.models.base import model_class
 from recprism.models.space import Choice, Range
@@ -19,6 +20,7 @@ from recprism.tuning.settings import TuningSettings
 from tests.models.examples import clustered
 
 TRAIN, VALIDATION = clustered()
+TASK = Task(TRAIN, VALIDATION)
 SMALL_VAE = {"hidden_layers": 0, "batch_size": 32, "learning_rate": {"low": 0.001, "high": 0.05}}
 
 
@@ -93,7 +95,7 @@ def test_the_first_trial_comes_as_near_to_the_usual_settings_as_the_space_allows
 
 @pytest.mark.parametrize(("prune", "first"), [(True, "usual"), (False, "random")])
 def test_only_a_pruned_search_begins_with_the_usual_settings(prune, first):
-    [trial] = search_for("multivae", SMALL_VAE, trials=1, prune=prune).run(TRAIN, VALIDATION)
+    [trial] = search_for("multivae", SMALL_VAE, trials=1, prune=prune).run(TASK)
     assert trial.proposed_by == first
 
 
@@ -104,16 +106,16 @@ def test_usual_settings_are_settings(name):
 
 
 def test_a_continued_search_equals_an_uninterrupted_one(tmp_path, monkeypatch):
-    whole = search_for("multivae", SMALL_VAE, trials=7).run(TRAIN, VALIDATION)
+    whole = search_for("multivae", SMALL_VAE, trials=7).run(TASK)
     journal = tmp_path / "journal.json"
-    search_for("multivae", SMALL_VAE, trials=4).run(TRAIN, VALIDATION, journal)
+    search_for("multivae", SMALL_VAE, trials=4).run(TASK, journal)
     run_trial, calls = search_module.run_trial, []
     monkeypatch.setattr(
         search_module, "run_trial", lambda *a, **k: calls.append(run_trial(*a, **k))
     )
-    continued = search_for("multivae", SMALL_VAE, trials=7).run(TRAIN, VALIDATION, journal)
+    continued = search_for("multivae", SMALL_VAE, trials=7).run(TASK, journal)
     assert timeless(continued) == timeless(whole)
-    shorter = search_for("multivae", SMALL_VAE, trials=2).run(TRAIN, VALIDATION, journal)
+    shorter = search_for("multivae", SMALL_VAE, trials=2).run(TASK, journal)
     assert timeless(shorter) == timeless(whole[:2])
     assert len(calls) == 3
     assert len(json.loads(journal.read_text())["trials"]) == 7
@@ -121,16 +123,16 @@ def test_a_continued_search_equals_an_uninterrupted_one(tmp_path, monkeypatch):
 
 def test_an_altered_journal_is_refused(tmp_path):
     journal = tmp_path / "journal.json"
-    search_for("puresvd", trials=2).run(TRAIN, VALIDATION, journal)
+    search_for("puresvd", trials=2).run(TASK, journal)
     journal.write_text(journal.read_text().replace('"score": 0.', '"score": 9.'))
     with pytest.raises(InputError, match="damaged"):
-        search_for("puresvd", trials=2).run(TRAIN, VALIDATION, journal)
+        search_for("puresvd", trials=2).run(TASK, journal)
 
 
 def test_a_trial_ends_at_the_third_check_without_gain():
     given = SMALL_VAE | {"learning_rate": 0.05, "latent_dim": 4, "l2": 0.001, "beta": 0.1}
     search = search_for("multivae", given, max_epochs=500)
-    [trial] = search.run(TRAIN, VALIDATION)
+    [trial] = search.run(TASK)
     epochs, scores = zip(*trial.curve, strict=True)
     assert list(epochs) == list(range(5, trial.epochs + 20, 5))
     assert trial.score == max(scores)
@@ -139,7 +141,7 @@ def test_a_trial_ends_at_the_third_check_without_gain():
 
 def test_fixed_epochs_are_binding():
     search = search_for("multivae", SMALL_VAE | {"epochs": 33}, trials=3, prune=False)
-    trials = search.run(TRAIN, VALIDATION)
+    trials = search.run(TASK)
     assert all(trial.curve[-1] == [33, trial.score] for trial in trials)
     assert search.outcome(trials)["settings"]["epochs"] == 33
 
@@ -147,7 +149,7 @@ def test_fixed_epochs_are_binding():
 def test_a_diverged_trial_fails_alone():
     given = SMALL_VAE | {"learning_rate": [1e6, 0.01], "latent_dim": 4, "l2": 0, "beta": 0.1}
     search = search_for("multivae", given)
-    trials = search.run(TRAIN, VALIDATION)
+    trials = search.run(TASK)
     statuses = {trial.settings["learning_rate"]: trial.status for trial in trials}
     assert statuses == {1e6: "diverged", 0.01: "finished"}
     assert search.outcome(trials)["settings"]["learning_rate"] == 0.01
@@ -161,20 +163,20 @@ def test_one_svd_serves_every_rank(monkeypatch):
     monkeypatch.setattr(
         extmath, "randomized_svd", lambda *a, **k: calls.append(a[1]) or decompose(*a, **k)
     )
-    assert len(search_for("puresvd").run(TRAIN, VALIDATION)) == 19
+    assert len(search_for("puresvd").run(TASK)) == 19
     assert calls == [20]
 
 
 def test_tuning_without_a_validation_set_is_refused():
     with pytest.raises(InputError, match="needs validation"):
-        search_for("puresvd").run(TRAIN, VALIDATION[:, :0])
+        search_for("puresvd").run(Task(TRAIN, VALIDATION[:, :0]))
 
 
 def test_pruning_saves_epochs_and_can_be_turned_off():
     given = SMALL_VAE | {"learning_rate": [0.03, 0.02, 0.01, 1e-4, 2e-4, 3e-4]}
     given |= {"latent_dim": 4, "l2": 0.001, "beta": 0.1, "epochs": 40}
     pruned, whole = (
-        search_for("multivae", given, prune=prune).run(TRAIN, VALIDATION) for prune in (True, False)
+        search_for("multivae", given, prune=prune).run(TASK) for prune in (True, False)
     )
     assert {trial.status for trial in whole} == {"finished"}
     assert sum(len(trial.curve) for trial in pruned) < sum(len(trial.curve) for trial in whole)

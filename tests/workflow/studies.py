@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from recprism.study.launch import announced_jobs
+from recprism.jobs.launch import announced_jobs
 
 RECPRISM = [sys.executable, "-m", "recprism"]
 METRICS = "results/tiny/metrics.csv"

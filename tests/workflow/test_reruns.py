@@ -7,8 +7,8 @@ import pytest
 
 from recprism.bundle import BUNDLE
 from recprism.files import read_json
+from recprism.jobs.fingerprints import code_digest
 from recprism.models.table import MODELS
-from recprism.study.fingerprints import code_digest
 from tests.workflow.studies import METRICS, Study
 
 

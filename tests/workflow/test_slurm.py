@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from recprism.jobs.estimates import Size, estimate_run
 from recprism.study.config import check_study
-from recprism.study.estimates import Size, estimate_run
 from tests.workflow.studies import METRICS
 
 ISOLATED = ["unshare", "--net", "--mount", "--uts", "--pid", "--mount-proc", "--kill-child"]

@@ -9,8 +9,8 @@ from pathlib import Path
 from recprism.errors import InputError
 from recprism.study.config import check_study
 from recprism.study.config_file import read_config
-from recprism.study.fingerprints import code_digest
-from recprism.study.folder import study_folder
+from recprism.jobs.fingerprints import code_digest
+from recprism.jobs.folder import study_folder
 
 
 @contextmanager

@@ -34,10 +34,10 @@ rule generate:
 
 rule load:
     input:
-        lambda wildcards: made_inputs([PLANS[wildcards.dataset].interactions]),
+        lambda wildcards: made_inputs(PLANS[wildcards.dataset].files_of("load")),
     output:
         rows=f"{DATA}/loaded.parquet",
-        account=f"{DATA}/loaded.json",
+        summary=f"{DATA}/loaded.json",
     log:
         f"{RESULTS}/logs/load/{{dataset}}.log",
     conda:
@@ -54,7 +54,7 @@ rule load:
 rule filter:
     input:
         rows=f"{DATA}/loaded.parquet",
-        account=f"{DATA}/loaded.json",
+        summary=f"{DATA}/loaded.json",
     output:
         interactions=f"{DATA}/interactions.parquet",
         statistics=f"{DATA}/statistics.json",
@@ -65,7 +65,7 @@ rule filter:
     resources:
         **ESTIMATES,
     params:
-        settings=lambda wildcards: tracked("filter", filtering=PLANS[wildcards.dataset].filtering),
+        settings=filter_settings,
     shell:
         JOB
 
@@ -75,6 +75,7 @@ rule split:
         interactions=f"{DATA}/interactions.parquet",
     output:
         split=f"{DATA}/{{seed}}/split.parquet",
+        summary=f"{DATA}/{{seed}}/split.json",
     log:
         f"{RESULTS}/logs/split/{{dataset}}/{{seed}}.log",
     conda:
@@ -82,22 +83,21 @@ rule split:
     resources:
         **ESTIMATES,
     params:
-        settings=lambda wildcards: tracked(
-            "split", method=study.datasets[wildcards.dataset].split, seed=int(wildcards.seed)
-        ),
+        settings=split_settings,
     shell:
         JOB
 
 
 rule tags:
     input:
-        lambda wildcards: made_inputs(PLANS[wildcards.dataset].item_files),
+        lambda wildcards: made_inputs(PLANS[wildcards.dataset].files_of("tags")),
         interactions=f"{DATA}/interactions.parquet",
     output:
         tags=f"{DATA}/tags.parquet",
         titles=f"{DATA}/titles.parquet",
         relevance=f"{DATA}/relevance.parquet",
         spellings=f"{DATA}/spellings.csv",
+        summary=f"{DATA}/tags.json",
     log:
         f"{RESULTS}/logs/tags/{{dataset}}.log",
     conda:

@@ -12,8 +12,8 @@ from snakemake.settings.types import DeploymentMethod
 
 from recprism.files import digest, write_json
 from recprism.bundle import lone_package
-from recprism.study.folder import claim
-from recprism.study.records import changes, read_record, record_path
+from recprism.jobs.folder import claim
+from recprism.jobs.records import changes, read_record, record_path
 
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     PYTHON = ["env", f"PYTHONPATH={lone_package(Path('.snakemake/packages'))}", "python"]

@@ -2,7 +2,7 @@
 
 from joblib import cpu_count
 
-from recprism.study import estimates
+from recprism.jobs import estimates, model_costs
 
 ON_CLUSTER = workflow.nodes is not None or workflow.remote_exec
 
@@ -14,15 +14,15 @@ if workflow.resource_settings.cores and not ON_CLUSTER:
 def size_of(dataset):
     """Snakemake asks again when it submits a job, by which time the counts exist."""
     try:
-        return estimates.Size.read(Path(f"{DATA}/statistics.json".format(dataset=dataset)))
+        return model_costs.Size.read(Path(f"{DATA}/statistics.json".format(dataset=dataset)))
     except InputError:
-        return estimates.Size()
+        return model_costs.Size()
 
 
 def estimate(name, wildcards):
     plan = PLANS[wildcards.dataset]
     if name in ("load", "filter", "tags"):
-        files = plan.item_files if name == "tags" else [plan.interactions]
+        files = plan.files_of("tags" if name == "tags" else "load")
         return estimates.estimate_reading([Path(file.path) for file in files])
     size = size_of(wildcards.dataset)
     if name in ("split", "factors"):
@@ -32,7 +32,7 @@ def estimate(name, wildcards):
 
 def gpus(wildcards, rulename):
     loads_model = rulename in ("tune", "fit", "effectiveness", "facets")
-    wanted = study.device == "cuda" and loads_model and estimates.uses_gpu(recipe_of(wildcards))
+    wanted = study.device == "cuda" and loads_model and model_costs.uses_gpu(recipe_of(wildcards))
     return 1 if wanted else None
 
 

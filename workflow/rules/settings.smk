@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from hashlib import sha256
 
-from recprism.study.dataset_plan import Plan
-from recprism.factors.spelling import read_tag_list
+from recprism.datasets.plan import DatasetPlan
+from recprism.items.spelling import read_tag_list
 from recprism.models.ama import AMA
-from recprism.study.fingerprints import file_checksum
+from recprism.jobs.fingerprints import file_checksum
 
 GENERATED = Path(RESULTS) / "generated"
-PLANS = {name: Plan(settings, GENERATED) for name, settings in study.datasets.items()}
+PLANS = {name: DatasetPlan(settings, GENERATED) for name, settings in study.datasets.items()}
 DOWNLOADS = {path: origin for plan in PLANS.values() for path, origin in plan.downloads.items()}
 # No rule makes a download that is there, so nothing can delete it or fetch it again.
 TO_FETCH = [path for path in DOWNLOADS if not Path(path).exists()]
@@ -30,43 +30,43 @@ def by_content(file):
     return asdict(file) | {"path": file_checksum(Path(file.path)) if is_own(file) else None}
 
 
+def data_settings(script, wildcards, **settings):
+    """A stage of a dataset gets the whole plan, and reruns for its own files and settings."""
+    plan = PLANS[wildcards.dataset]
+    files = plan.files.get(script, {})
+    contents = {kind: list(map(by_content, listed)) for kind, listed in files.items()}
+    return tracked(script, **contents, **settings, untracked={"plan": plan.to_json()})
+
+
 def load_settings(wildcards):
     plan = PLANS[wildcards.dataset]
-    file = plan.interactions
-    source = None if is_own(file) else plan.settings.source
-    return tracked(
-        "load",
-        file=by_content(file),
-        source=source,
-        needs=plan.needs,
-        untracked={"file": asdict(file)},
-    )
+    source = None if plan.settings.interactions else plan.settings.source
+    return data_settings("load", wildcards, source=source, needs=plan.needs)
+
+
+def filter_settings(wildcards):
+    return data_settings("filter", wildcards, filtering=PLANS[wildcards.dataset].filtering)
+
+
+def split_settings(wildcards):
+    splitting = PLANS[wildcards.dataset].splitting.model_dump()
+    return data_settings("split", wildcards, **splitting, seed=int(wildcards.seed))
 
 
 def tag_settings(wildcards):
     plan = PLANS[wildcards.dataset]
-    files = {"tags": plan.tags, "titles": plan.titles, "genome": plan.genome}
-    places = {kind: list(map(asdict, listed)) for kind, listed in files.items()}
-    return tracked(
+    return data_settings(
         "tags",
-        **{kind: list(map(by_content, listed)) for kind, listed in files.items()},
-        published=[os.path.basename(path) for path in made_inputs(plan.item_files)],
+        wildcards,
+        published=[os.path.basename(path) for path in made_inputs(plan.files_of("tags"))],
         tag_list=sha256(read_tag_list(plan.tag_list).model_dump_json().encode()).hexdigest(),
         drop_tags=plan.drop_tags,
-        untracked=places | {"tag_list": plan.tag_list},
     )
 
 
 def factor_settings(wildcards):
-    plan = PLANS[wildcards.dataset]
-    own = plan.user_factors
-    return tracked(
-        "factors",
-        factors=plan.factors,
-        seed=int(wildcards.seed),
-        own=own and by_content(own),
-        untracked={"own": own and asdict(own)},
-    )
+    factors = PLANS[wildcards.dataset].factors.model_dump()
+    return data_settings("factors", wildcards, factors=factors, seed=int(wildcards.seed))
 
 
 def recipe_of(wildcards):
@@ -119,8 +119,8 @@ def provenance_settings(wildcards):
     raw = [
         file.path
         for plan in PLANS.values()
-        for file in (plan.interactions, *plan.item_files, plan.user_factors)
-        if file and Path(file.path).exists()
+        for file in plan.files_of(*plan.files)
+        if Path(file.path).exists()
     ]
     table = [str(study.tuning.table)] if study.tuning.table else []
     return tracked(

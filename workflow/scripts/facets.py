@@ -1,15 +1,15 @@
 """An AMA model → what its facets attend to and how users draw on them."""
 
-from recprism.data.matrices import Split
 from recprism.explanations.dataset import analyse_facets
 from recprism.files import read_pairs, write_json
+from recprism.interactions.matrices import SplitMatrices
+from recprism.jobs.job import running_job
 from recprism.models.storage import TrainedModel
-from recprism.study.job import running_job
 
 with running_job() as job:
     analysis = analyse_facets(
         TrainedModel.read(job.input["model"], job.device),
-        Split.read(job.input["split"]).test,
+        SplitMatrices.read(job.input["split"]).test,
         dict(read_pairs(job.input["titles"], "item", "title")),
         read_pairs(job.input["tags"], "item", "tag"),
     )

@@ -1,17 +1,12 @@
-from recprism.data.matrices import Split
-from recprism.data.table_file import TableFile
-from recprism.factors.choose import factors_of
-from recprism.factors.settings import FactorSettings
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.stages import find_factors
 from recprism.files import read_parquet
-from recprism.study.job import running_job
+from recprism.interactions.matrices import SplitMatrices
+from recprism.jobs.job import running_job
 
 with running_job() as job:
-    factors = factors_of(
-        Split.read(job.input["split"]),
-        read_parquet(job.input["tags"]),
-        read_parquet(job.input["relevance"]),
-        job.settings["own"] and TableFile(**job.settings["own"]),
-        FactorSettings(**job.settings["factors"]),
-        job.settings["seed"],
-    )
+    plan = DatasetPlan.from_json(job.settings["plan"])
+    split = SplitMatrices.read(job.input["split"])
+    tags, relevance = read_parquet(job.input["tags"]), read_parquet(job.input["relevance"])
+    factors = find_factors(plan, split, tags, relevance, job.settings["seed"])
     factors.write(job.output["factors"], job.output["report"])

@@ -1,8 +1,8 @@
 """Finished runs → figures in PDF and PNG."""
 
-from recprism.study.job import running_job
+from recprism.jobs.job import running_job
 from recprism.summary.figures.canvas import write_figures
-from recprism.summary.figures.catalogue import draw_figures
+from recprism.summary.figures.drawing import draw_figures
 from recprism.summary.results import Results
 
 with running_job() as job:

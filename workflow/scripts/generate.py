@@ -1,5 +1,5 @@
-from recprism.data.demo import write_demo
-from recprism.study.job import running_job
+from recprism.datasets.demo import write_demo
+from recprism.jobs.job import running_job
 
 with running_job() as job:
     write_demo(job.settings["demo"], job.output["ratings"], job.output["catalogue"])

@@ -1,10 +1,10 @@
-from recprism.data.interactions import read_interactions
-from recprism.data.table_file import TableFile
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.stages import load_rows
 from recprism.files import write_json, write_parquet
-from recprism.study.job import running_job
+from recprism.jobs.job import running_job
 
 with running_job() as job:
-    file = TableFile(**job.settings["file"])
-    rows, account = read_interactions(file, job.settings["needs"], job.threads)
+    plan = DatasetPlan.from_json(job.settings["plan"])
+    rows, summary = load_rows(plan, job.threads)
     write_parquet(job.output["rows"], rows)
-    write_json(job.output["account"], account)
+    write_json(job.output["summary"], summary)

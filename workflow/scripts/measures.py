@@ -1,10 +1,10 @@
 """User codes and factors → the representation measures and their nulls."""
 
 from recprism.files import read_json, write_json
+from recprism.jobs.job import running_job
 from recprism.measures.measure import measure
 from recprism.measures.settings import MeasureSettings
 from recprism.measures.stored import read_columns
-from recprism.study.job import running_job
 
 with running_job() as job:
     codes, dimension_names = read_columns(job.input["codes"])

@@ -1,8 +1,8 @@
 """The jobs' records → how the study's results came about."""
 
 from recprism.files import write_json
-from recprism.study.job import running_job
-from recprism.study.provenance import provenance
+from recprism.jobs.job import running_job
+from recprism.jobs.provenance import provenance
 
 with running_job() as job:
     path, settings = job.output["provenance"], job.settings

@@ -1,7 +1,7 @@
 """Finished runs, their figures and their provenance → one self-contained page."""
 
 from recprism.files import read_json, write_text
-from recprism.study.job import running_job
+from recprism.jobs.job import running_job
 from recprism.summary.report.page import render_report
 from recprism.summary.results import Results
 

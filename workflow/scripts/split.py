@@ -1,8 +1,11 @@
-from recprism.data.splitting import split_interactions
-from recprism.files import read_parquet, write_parquet
-from recprism.study.job import running_job
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.stages import split_pairs
+from recprism.files import read_parquet, write_json, write_parquet
+from recprism.jobs.job import running_job
 
 with running_job() as job:
+    plan = DatasetPlan.from_json(job.settings["plan"])
     pairs = read_parquet(job.input["interactions"])
-    split = split_interactions(pairs, job.settings["method"], job.settings["seed"])
+    split, summary = split_pairs(plan, pairs, job.settings["seed"])
     write_parquet(job.output["split"], split)
+    write_json(job.output["summary"], summary)

@@ -2,10 +2,10 @@
 
 from itertools import chain
 
-from recprism.study.job import running_job
+from recprism.jobs.job import running_job
 from recprism.summary.results import Results
-from recprism.summary.tables.catalogue import tables_by_topic
 from recprism.summary.tables.formats import write_tables
+from recprism.summary.tables.topics import tables_by_topic
 
 with running_job() as job:
     tables = tables_by_topic(Results(job.settings["outline"]))

@@ -1,17 +1,13 @@
-from recprism.data.table_file import TableFile
-from recprism.factors.catalogue import read_catalogue
-from recprism.factors.spelling import read_tag_list
-from recprism.files import read_parquet, write_parquet
-from recprism.study.job import running_job
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.stages import load_items
+from recprism.files import read_parquet, write_json, write_parquet
+from recprism.jobs.job import running_job
 
 with running_job() as job:
-    tags, titles, genome = (
-        [TableFile(**file) for file in job.settings[kind]] for kind in ("tags", "titles", "genome")
-    )
-    items = read_parquet(job.input["interactions"])["item"].unique()
-    listed = read_tag_list(job.settings["tag_list"], job.settings["drop_tags"])
-    catalogue = read_catalogue(items, tags, titles, genome, listed, job.threads)
-    write_parquet(job.output["tags"], catalogue.tags)
-    write_parquet(job.output["titles"], catalogue.titles)
-    write_parquet(job.output["relevance"], catalogue.relevance)
-    catalogue.write_spellings(job.output["spellings"])
+    plan = DatasetPlan.from_json(job.settings["plan"])
+    metadata = load_items(plan, read_parquet(job.input["interactions"]), job.threads)
+    write_parquet(job.output["tags"], metadata.tags)
+    write_parquet(job.output["titles"], metadata.titles)
+    write_parquet(job.output["relevance"], metadata.relevance)
+    metadata.write_spellings(job.output["spellings"])
+    write_json(job.output["summary"], metadata.summary)

@@ -1,17 +1,17 @@
 """Train and validation sets → the best settings and every trial."""
 
-from recprism.data.matrices import Split
 from recprism.files import write_json
+from recprism.interactions.matrices import SplitMatrices
+from recprism.jobs.job import running_job
 from recprism.models.base import model_class
 from recprism.models.space import space_from_json
-from recprism.study.job import running_job
 from recprism.tuning.journal import journal_path
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
 
 with running_job() as job:
     settings = job.settings
-    split = Split.read(job.input["split"])
+    task = SplitMatrices.read(job.input["split"]).validation_task
     search = Search(
         model_class(settings["model"]),
         settings["fixed"],
@@ -23,6 +23,6 @@ with running_job() as job:
     )
     # No rule declares the journals, since Snakemake deletes the outputs of a job that fails.
     journals = job.output["tuning"].with_name("journals")
-    journal = journal_path(journals, settings, split.train, split.validation)
-    trials = search.run(split.train, split.validation, journal)
+    journal = journal_path(journals, settings, task.training, task.targets)
+    trials = search.run(task, journal)
     write_json(job.output["tuning"], search.outcome(trials))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from recprism.errors import InputError, suggestion
 
 if TYPE_CHECKING:
-    from recprism.study.dataset_plan import Plan
+    from recprism.datasets.plan import DatasetPlan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from recprism.datasets.plan import DatasetPlan
     from recprism.study.config import load_study
-    from recprism.study.dataset_plan import Plan
 
     study = load_study(args.config)
     if args.dataset and args.dataset not in study.datasets:
@@ -31,18 +31,18 @@ def run(args: Namespace) -> None:
     for name in [args.dataset] if args.dataset else study.datasets:
         print(name)
         with TemporaryDirectory(prefix="recprism-") as folder:
-            plan = Plan(study.datasets[name], Path(folder))
-            lines = _gather(plan, args.download) or _account(plan, study.seeds[0])
+            plan = DatasetPlan(study.datasets[name], Path(folder))
+            lines = _gather(plan, args.download) or _describe_stages(plan, study.seeds[0])
             for line in lines:
                 print(f"  {line.replace(f'{folder}/', '')}", flush=True)
 
 
-def _gather(plan: "Plan", fetch: bool) -> list[str]:
+def _gather(plan: "DatasetPlan", fetch: bool) -> list[str]:
     """Put the files in place; return a line for each that is still missing."""
-    from recprism.data.demo import RECIPES, write_demo
-    from recprism.data.download import download
+    from recprism.datasets.demo import DEMO_SHAPES, write_demo
+    from recprism.datasets.download import download
 
-    if (demo := plan.settings.source) in RECIPES:
+    if (demo := plan.settings.source) in DEMO_SHAPES:
         write_demo(demo, plan.generated / demo / "ratings.csv", plan.generated / demo / "items.csv")
     for path, origin in plan.downloads.items() if fetch else ():
         download(Path(path), **asdict(origin))
@@ -54,43 +54,34 @@ def _gather(plan: "Plan", fetch: bool) -> list[str]:
     ]
 
 
-def _account(plan: "Plan", seed: int) -> Iterator[str]:
+def _describe_stages(plan: "DatasetPlan", seed: int) -> Iterator[str]:
     """Run the data stages in memory, saying what each did."""
-    from recprism.data.filtering import filter_interactions
-    from recprism.data.interactions import read_interactions
-    from recprism.data.matrices import PARTS, Split
-    from recprism.data.splitting import split_interactions
-    from recprism.factors.catalogue import read_catalogue
-    from recprism.factors.choose import factors_of
-    from recprism.factors.settings import FactorSettings
-    from recprism.factors.spelling import read_tag_list
+    from recprism.datasets import stages
+    from recprism.interactions.matrices import SplitMatrices
+    from recprism.interactions.splitting import describe_split
 
-    rows, account = read_interactions(plan.interactions, plan.needs, threads=2)
-    yield account["reading"]
-    yield f"{account['rows']:>12,} rows"
-    pairs, counts = filter_interactions(rows, account, **plan.filtering)
+    rows, summary = stages.load_rows(plan, threads=2)
+    yield summary["reading"]
+    yield f"{summary['rows']:>12,} rows"
+    pairs, counts = stages.filter_rows(plan, rows, summary)
     del rows
     yield from (f"{-step['removed']:>12,} {step['step']}" for step in counts["steps"])
     yield "{interactions:>12,} interactions of {users:,} users with {items:,} items".format(
         **counts
     )
-    split = Split.from_table(split_interactions(pairs, plan.settings.split, seed))
-    sizes = ", ".join(f"{getattr(split, part).nnz:,} {part}" for part in PARTS)
-    yield f"Split ({plan.settings.split}, seed {seed}): {sizes}"
+    table, summary = stages.split_pairs(plan, pairs, seed)
+    yield f"Split ({plan.settings.split}, seed {seed}): {' '.join(describe_split(summary))}"
 
-    listed = read_tag_list(plan.tag_list, plan.drop_tags)
     items = pairs["item"].unique()
-    known = read_catalogue(items, plan.tags, plan.titles, plan.genome, listed, threads=2)
+    known = stages.load_items(plan, pairs, threads=2)
     yield from known.readings
     for what in ("tags", "titles", "relevance") if plan.genome else ("tags", "titles"):
         yield f"{len(getattr(known, what)['item'].unique()):,} of {len(items):,} items have {what}"
     if fates := Counter(known.spellings["fate"].to_pylist()):
         yield "Tag spellings: " + ", ".join(f"{n:,} {fate}" for fate, n in sorted(fates.items()))
 
-    settings = FactorSettings(**plan.factors)
-    report = factors_of(
-        split, known.tags, known.relevance, plan.user_factors, settings, seed
-    ).report
+    split = SplitMatrices.from_table(table)
+    report = stages.find_factors(plan, split, known.tags, known.relevance, seed).report
     yield f"No factors: {report['reason']}" if report["reason"] else "Factors, by share of users:"
     for factor in report["factors"]:
         fate = "" if factor["kept"] else f" (dropped: {factor['reason']})"

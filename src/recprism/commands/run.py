@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from recprism.bundle import BUNDLE
-from recprism.study.launch import SNAKEMAKE
+from recprism.jobs.launch import SNAKEMAKE
 
 # With no prefix for options, the parser takes Snakemake's for plain words.
 PARSER = {"prefix_chars": "\0", "add_help": False}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recprism.bundle import BUNDLE
 from recprism.errors import InputError
-from recprism.study.launch import SNAKEMAKE, announced_jobs
+from recprism.jobs.launch import SNAKEMAKE, announced_jobs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from recprism.jobs.folder import is_claimed, study_folder
+    from recprism.jobs.progress import run_progress
     from recprism.study.config import load_study
-    from recprism.study.folder import is_claimed, study_folder
-    from recprism.study.progress import run_progress
 
     study = load_study(args.config)
     snakemake = [*SNAKEMAKE, "--configfile", str(args.config), "--cores=all"]

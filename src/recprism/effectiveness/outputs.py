@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from recprism.effectiveness.metrics import Effectiveness
 from recprism.effectiveness.ranking import NO_ITEM
+from recprism.interactions.matrices import Task
 
 
 def list_table(lists: np.ndarray, users: list[str], items: list[str]) -> pa.Table:
@@ -25,7 +26,7 @@ def per_user_table(result: Effectiveness, users: list[str]) -> pa.Table:
     return pa.table({"user": pa.array(users).take(result.users), **result.per_user})
 
 
-def summary(result: Effectiveness, metrics: list[str], n_users: int) -> dict[str, Any]:
+def summary(result: Effectiveness, metrics: list[str], task: Task) -> dict[str, Any]:
     widths = {metric: result.half_width(metric) for metric in metrics}
     return {
         "values": result.means,
@@ -34,5 +35,7 @@ def summary(result: Effectiveness, metrics: list[str], n_users: int) -> dict[str
         },
         "half_widths": {metric: width for metric, width in widths.items() if width is not None},
         "users": len(result.users),
-        "users_left_out": n_users - len(result.users),
+        "users_left_out": task.targets.shape[0] - len(result.users),
+        "users_without_history": int(np.count_nonzero(np.diff(task.targets.indptr)))
+        - len(result.users),
     }

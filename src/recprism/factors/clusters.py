@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from recprism.data.matrices import encode
 from recprism.factors.settings import FactorSettings
+from recprism.interactions.matrices import encode
 
 
 @dataclass(frozen=True)

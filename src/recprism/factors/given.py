@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from recprism.data.columns import TRUTHS, missing_column, plain
-from recprism.data.table_file import TableFile
-from recprism.data.tables import open_table
 from recprism.errors import InputError
 from recprism.factors.settings import FactorSettings
 from recprism.factors.users import Factors, select_factors
+from recprism.reading.columns import TRUTHS, missing_column, plain
+from recprism.reading.table_file import TableFile
+from recprism.reading.tables import open_table
 
 
 def read_user_factors(file: TableFile, users: list[str], settings: FactorSettings) -> Factors:

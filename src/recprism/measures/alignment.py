@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recprism.errors import InputError
-from recprism.measures.inputs import Columns
+from recprism.measures.inputs import UserTable
 
 _REMEDY = "Give both a `user` column, or drop the ids to pair the rows by position."
 
@@ -21,7 +21,7 @@ class Pairs:
     note: str
 
 
-def pair(codes: Columns, factors: Columns) -> Pairs:
+def pair(codes: UserTable, factors: UserTable) -> Pairs:
     """By id when both have ids, and else by position. What could be either is refused."""
     numbered = [_is_numbered(table) for table in (codes, factors)]
     certain = codes.ids_are_certain or factors.ids_are_certain
@@ -47,7 +47,7 @@ def pair(codes: Columns, factors: Columns) -> Pairs:
     return Pairs(rows, found[rows], codes.ids[rows], note)
 
 
-def _by_position(codes: Columns, factors: Columns) -> Pairs:
+def _by_position(codes: UserTable, factors: UserTable) -> Pairs:
     if len(codes.values) != len(factors.values):
         raise InputError(
             f"{codes.label} has {len(codes.values)} rows and {factors.label} has "
@@ -67,7 +67,7 @@ def _by_position(codes: Columns, factors: Columns) -> Pairs:
     return Pairs(rows, rows, numbers, "Rows were paired by position.")
 
 
-def _is_numbered(table: Columns) -> bool:
+def _is_numbered(table: UserTable) -> bool:
     """Whether the ids are just 0, 1, 2 and so on, under no name."""
     if table.ids is None or table.ids_are_certain:
         return False

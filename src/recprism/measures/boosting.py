@@ -27,23 +27,23 @@ PARAMETERS = {
 }
 
 
-class Choice(NamedTuple):
+class TreeSettings(NamedTuple):
     learning_rate: float
     leaf_size: int
     trees: int
 
 
-class Trial(NamedTuple):
-    """A choice's results on held-out users. The least trial is the best."""
+class Attempt(NamedTuple):
+    """A choice's results on held-out users. The least attempt is the best."""
 
     log_loss: float
-    choice: Choice
+    choice: TreeSettings
     auc: float
 
 
 @dataclass
 class BoostedProbe(Probe):
-    choice: Choice
+    choice: TreeSettings
     prevalence: float
 
     def probability(self, codes: np.ndarray) -> np.ndarray:
@@ -112,8 +112,8 @@ class CrossValidation:
         self._labels = [held[rows] for rows in halves]
         self._folds = [binned.subset(rows.tolist()).construct() for rows in halves]
 
-    def trials(self, learning_rate: float, leaf_size: int) -> Iterator[Trial]:
-        """A trial for each tree count in turn; each adds trees to the one before."""
+    def attempts(self, learning_rate: float, leaf_size: int) -> Iterator[Attempt]:
+        """An attempt for each tree count in turn; each adds trees to the one before."""
         boosters = [
             _booster(train, learning_rate, leaf_size).add_valid(test, "held out")
             for test, train in (self._folds, self._folds[::-1])
@@ -125,11 +125,11 @@ class CrossValidation:
                 chance = _held_out_probability(booster)
                 losses.append(-np.log(np.where(held, chance, 1 - chance).clip(1e-15)).mean())
                 aucs.append(roc_auc(held, chance))
-            choice = Choice(learning_rate, leaf_size, trees)
-            yield Trial(float(np.mean(losses)), choice, float(np.mean(aucs)))
+            choice = TreeSettings(learning_rate, leaf_size, trees)
+            yield Attempt(float(np.mean(losses)), choice, float(np.mean(aucs)))
 
 
-def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[Choice, float]:
+def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[TreeSettings, float]:
     """The grid's best choice and its held-out AUC, skipping choices that are bound to lose.
 
     Trees are added until the loss rises. A tenth of the learning rate covers in 100 trees what
@@ -138,18 +138,18 @@ def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[Choi
     Where nothing predicts the factor, the loss would pick ten near-copies of one tree, whose few
     arbitrary dimensions look disentangled. The largest probe, which spreads evenly, is used.
     """
-    trials = []
+    attempts = []
     for learning_rate in LEARNING_RATES:
         for leaf_size in leaf_sizes:
             previous = np.inf
-            for trial in validation.trials(learning_rate, leaf_size):
-                trials.append(trial)
-                if trial.log_loss > previous:
+            for attempt in validation.attempts(learning_rate, leaf_size):
+                attempts.append(attempt)
+                if attempt.log_loss > previous:
                     break
-                previous = trial.log_loss
-        best = min(trials)
+                previous = attempt.log_loss
+        best = min(attempts)
         if not beats_chance(best.auc, validation.held):
-            return Choice(LEARNING_RATES[0], leaf_sizes[0], TREE_COUNTS[-1]), best.auc
+            return TreeSettings(LEARNING_RATES[0], leaf_sizes[0], TREE_COUNTS[-1]), best.auc
         if best.choice.learning_rate > learning_rate or best.choice.trees > TREE_COUNTS[0]:
             break
     return best.choice, best.auc

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recprism.data.columns import TRUTHS, names_for, plain
 from recprism.errors import InputError
+from recprism.reading.columns import TRUTHS, names_for, plain
 
 _WORDS = {word: str(int(truth)) for word, truth in TRUTHS.items() if word.isalpha()}
 _MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
@@ -18,7 +18,7 @@ _OTHER_FORMATS = (".npz", ".pt", ".pth", ".pkl", ".pickle", ".safetensors", ".h5
 
 
 @dataclass(frozen=True)
-class Columns:
+class UserTable:
     """A row for each user. `label` names the input in messages."""
 
     label: str
@@ -34,11 +34,11 @@ class Columns:
         return f"{self.label}, column {self.names[column]!r}, {user or f'row {row + 1}'}"
 
 
-def read_codes(source: Any) -> Columns:
+def read_codes(source: Any) -> UserTable:
     return _read(source, "codes", "z")
 
 
-def read_factors(source: Any) -> Columns:
+def read_factors(source: Any) -> UserTable:
     factors = _read(source, "factors", "factor")
     wrong = np.argwhere((factors.values != 0) & (factors.values != 1))
     if len(wrong):
@@ -49,7 +49,7 @@ def read_factors(source: Any) -> Columns:
     return factors
 
 
-def _read(source: Any, label: str, prefix: str) -> Columns:
+def _read(source: Any, label: str, prefix: str) -> UserTable:
     if isinstance(source, str | os.PathLike):
         label, source = str(source), _load(Path(source))
     if hasattr(source, "to_pandas"):  # Arrow and Polars
@@ -74,7 +74,7 @@ def _read(source: Any, label: str, prefix: str) -> Columns:
     frame = _unpacked(frame, label)
     values = np.column_stack([_numbers(column) for _, column in frame.items()])
     notes = [f"Column {name!r} of {label} was read as ids, not as values." for name in others]
-    columns = Columns(label, values, list(frame.columns), ids, certain, notes)
+    columns = UserTable(label, values, list(frame.columns), ids, certain, notes)
     wrong = np.argwhere(~np.isfinite(values))
     if len(wrong):
         cell = frame.iloc[*wrong[0]]
@@ -90,7 +90,7 @@ def _load(path: Path) -> Any:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise InputError(f"{path}: save it as .npy, CSV or Parquet, or pass the array in Python.")
     if path.suffix.lower() != ".npy":
-        from recprism.data.tables import read_table
+        from recprism.reading.tables import read_table
 
         return read_table(path)
     try:

@@ -41,6 +41,8 @@ class Model(ABC):
         self.device = device
         self.precision = precision
         self.weights: dict[str, Any] = {}
+        self.folds_in = False
+        """Whether some users were held out of training, so that all are encoded as new ones."""
 
     @abstractmethod
     def fit(self, interactions: csr_array) -> None:

@@ -77,7 +77,7 @@ class CML(GradientModel):
 
     def _distances(self, users: torch.Tensor, items: torch.Tensor) -> torch.Tensor:
         """Squared, from sorted users to their lists of items, less each user's squared length."""
-        everyone = torch.arange(len(self.rows) + 1, device=self.place)
+        everyone = torch.arange(len(self.rows) + 1, device=self.torch_device)
         offsets = torch.searchsorted(users, everyone) * items.shape[1]
         pairs = sparse.Rows(offsets, items.flatten(), self.rows.n_items)
         points = self.weights["items"]

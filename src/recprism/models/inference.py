@@ -17,7 +17,7 @@ def encoded_chunks(model: Model, histories: csr_array) -> Iterator[tuple[slice, 
     users = np.arange(histories.shape[0])
     for start in range(0, len(users), _CHUNK):
         chunk = slice(start, min(start + _CHUNK, len(users)))
-        yield chunk, model.encode(histories[chunk], users[chunk])
+        yield chunk, model.encode(histories[chunk], None if model.folds_in else users[chunk])
 
 
 def user_codes(model: Model, histories: csr_array) -> np.ndarray:

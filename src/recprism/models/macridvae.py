@@ -123,7 +123,7 @@ class MacridVAE(GradientModel):
     def _with_concept(self, codes: torch.Tensor) -> torch.Tensor:
         """Append a one-hot, which picks up log c from the item table in the same product."""
         concepts, users, _ = codes.shape
-        one_hot = torch.eye(concepts, device=self.place)[:, None].expand(-1, users, -1)
+        one_hot = torch.eye(concepts, device=self.torch_device)[:, None].expand(-1, users, -1)
         return torch.cat([codes / self.settings.temperature, one_hot], 2)
 
 

@@ -31,6 +31,7 @@ class TrainedModel:
             "class": f"{kind.__module__}.{kind.__qualname__}",
             "settings": self.model.settings.model_dump(mode="json"),
             "seed": self.model.seed,
+            "folds_in": self.model.folds_in,
             "users": self.users,
             "items": self.items,
         }
@@ -50,6 +51,7 @@ class TrainedModel:
             header = json.loads(arrays["header"].tobytes())
             check_format(path, header["format"], FORMAT_VERSION)
         model = model_class(header["class"])(header["settings"], header["seed"], device)
+        model.folds_in = header.get("folds_in", False)
         model.restore(
             {
                 name.removeprefix(_WEIGHT): array

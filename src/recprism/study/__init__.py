@@ -1,1 +1,1 @@
-"""A study as a whole: its config, its jobs and what decides whether they rerun."""
+"""A study's config: its file, its checks and the runs that it describes."""

@@ -13,16 +13,16 @@ from pydantic import (
     ValidationError,
 )
 
+from recprism.datasets.plan import DatasetPlan
+from recprism.datasets.settings import DatasetSettings
 from recprism.effectiveness.names import FORMULAS, spell_metric
 from recprism.errors import InputError, suggestion
-from recprism.factors.spelling import read_tag_list
+from recprism.items.spelling import read_tag_list
 from recprism.measures.names import NAMES as MEASURE_NAMES
 from recprism.measures.settings import MeasureSettings
 from recprism.messages import describe
 from recprism.settings import Settings
 from recprism.study.config_file import read_config
-from recprism.study.dataset_plan import Plan
-from recprism.study.dataset_settings import DatasetSettings
 from recprism.study.model_entries import ModelEntry, Recipe, make_recipe
 from recprism.tuning.settings import TuningSettings
 from recprism.tuning.table import read_settings_table
@@ -54,12 +54,12 @@ def _metric(name: str) -> str:
 
 
 def _with_its_files(dataset: DatasetSettings) -> DatasetSettings:
-    read_tag_list(Plan(dataset).tag_list)
+    read_tag_list(DatasetPlan(dataset).tag_list)
     return dataset
 
 
 Name = Annotated[str, BeforeValidator(_folder_name)]
-Dataset = Annotated[DatasetSettings, AfterValidator(_with_its_files)]
+CheckedDataset = Annotated[DatasetSettings, AfterValidator(_with_its_files)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 AsList = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
@@ -74,10 +74,10 @@ class StudyMeasures(MeasureSettings):
     """Settings that differ for the named datasets."""
 
 
-class Study(Settings):
+class StudySettings(Settings):
     name: Name
     """Results go to `results/<name>`. Defaults to the config file's stem."""
-    datasets: dict[Name, Dataset] = Field(min_length=1)
+    datasets: dict[Name, CheckedDataset] = Field(min_length=1)
     """The datasets, by a name of your choice."""
     models: Annotated[dict[Name, Annotated[ModelEntry, OrEmpty]], ByName] = Field(min_length=1)
     """The models, by their own name or, with `model` or `class`, by one of your choice."""
@@ -132,15 +132,17 @@ class Study(Settings):
         }
 
 
-def check_study(config: Any, source: Path) -> Study:
+def check_study(config: Any, source: Path) -> StudySettings:
     """The study that the content of the config file `source` describes."""
     try:
         if not isinstance(config, dict):
             raise InputError("expected the keys `datasets` and `models`.")
         try:
-            study = Study.model_validate({"name": re.sub(r"[^\w.+-]", "_", source.stem)} | config)
+            study = StudySettings.model_validate(
+                {"name": re.sub(r"[^\w.+-]", "_", source.stem)} | config
+            )
         except ValidationError as error:
-            raise InputError(describe(error, Study)) from None
+            raise InputError(describe(error, StudySettings)) from None
         _check_names(study)
         _ = study.recipes
     except InputError as error:
@@ -148,11 +150,11 @@ def check_study(config: Any, source: Path) -> Study:
     return study
 
 
-def load_study(path: Path) -> Study:
+def load_study(path: Path) -> StudySettings:
     return check_study(read_config(Path(path)), Path(path))
 
 
-def _check_names(study: Study) -> None:
+def _check_names(study: StudySettings) -> None:
     for key, names in (("datasets", [*study.datasets]), ("models", [*study.models])):
         if len({name.lower() for name in names}) < len(names):
             raise InputError(f"{key}: two names differ only in case, and could share a folder.")

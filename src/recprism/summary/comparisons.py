@@ -9,8 +9,8 @@ import numpy as np
 
 from recprism.files import read_parquet
 from recprism.sheets import Sheet
-from recprism.summary.inference import Hypothesis, adjust, critical_t, holm, two_sided_p
-from recprism.summary.results import NOT_FINISHED, Dataset, Entry, Results, Run
+from recprism.summary.results import NOT_FINISHED, DatasetResults, Entry, Results, Run
+from recprism.summary.significance import Hypothesis, adjust, critical_t, holm, two_sided_p
 
 
 @dataclass
@@ -49,7 +49,7 @@ def comparisons(results: Results) -> Sheet:
     return Sheet([field.name for field in fields(Comparison)], rows)
 
 
-def compare(results: Results, dataset: Dataset, metrics: list[str]) -> list[Comparison]:
+def compare(results: Results, dataset: DatasetResults, metrics: list[str]) -> list[Comparison]:
     """A user's seeds are not independent, so their mean is one observation."""
     rows: dict[str, list[Comparison]] = {m: [] for m in metrics if not m.startswith("coverage")}
 

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from recprism.sheets import Sheet
-from recprism.summary.inference import LEVEL, Hypothesis, adjust, benjamini_hochberg, two_sided_p
 from recprism.summary.metric_names import is_ranking
 from recprism.summary.results import Results, Run
+from recprism.summary.significance import LEVEL, Hypothesis, adjust, benjamini_hochberg, two_sided_p
 
 PLAIN, SIZE_HELD, EXCESS = VARIANTS = ("plain", "code_size_held", "excess")
 _ROUNDING = 1e-10

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean
 
-from recprism.summary.inference import critical_t
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
+from recprism.summary.significance import critical_t
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class RotationRange:
 
 
 def rotation_range(
-    results: Results, dataset: Dataset, model: Entry, measure: str
+    results: Results, dataset: DatasetResults, model: Entry, measure: str
 ) -> RotationRange | None:
     """A prediction interval for one more rotation.
 

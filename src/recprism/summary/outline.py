@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from recprism.datasets.plan import DatasetPlan
 from recprism.models.table import MODELS
-from recprism.study.config import Study
-from recprism.study.dataset_plan import Plan
+from recprism.study.config import StudySettings
 from recprism.summary.metric_names import in_order
 
 RunFiles = Mapping[tuple[str, str, int], list[str]]
 
 
-def outline(study: Study, folder: str, files: RunFiles) -> dict[str, Any]:
+def outline(study: StudySettings, folder: str, files: RunFiles) -> dict[str, Any]:
     """`files` lists each run's result files; an unfinished run has none."""
     names = {run: sorted(Path(path).stem for path in paths) for run, paths in files.items()}
     seeds_by_files: dict[str, dict[str, list[int]]] = {}
@@ -32,7 +32,7 @@ def outline(study: Study, folder: str, files: RunFiles) -> dict[str, Any]:
     }
 
 
-def _entry(study: Study, name: str) -> dict[str, Any]:
+def _entry(study: StudySettings, name: str) -> dict[str, Any]:
     recipe = study.recipes[next(iter(study.datasets)), name, study.seeds[0]]
     kind = next((kind for kind, path in MODELS.items() if path == recipe.path), None)
     return {
@@ -43,7 +43,7 @@ def _entry(study: Study, name: str) -> dict[str, Any]:
     }
 
 
-def _dataset(study: Study, name: str, files: RunFiles) -> dict[str, Any]:
+def _dataset(study: StudySettings, name: str, files: RunFiles) -> dict[str, Any]:
     """Asks only for data files that finished runs prove to exist, unless all have finished."""
     settings, measures = study.datasets[name], study.measures_for(name)
     runs = [(seed, stems) for (dataset, _, seed), stems in files.items() if dataset == name]
@@ -51,7 +51,7 @@ def _dataset(study: Study, name: str, files: RunFiles) -> dict[str, Any]:
     return {
         "name": name,
         "protocol": {
-            **Plan(settings).filtering,
+            **DatasetPlan(settings).filtering,
             "source": None if settings.interactions else settings.source,
             "split": settings.split,
             "genome": bool(settings.genome),

@@ -25,7 +25,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Dataset:
+class DatasetResults:
     name: str
     protocol: dict[str, Any]
     statistics: dict[str, Any]
@@ -36,7 +36,7 @@ class Dataset:
 
 @dataclass(frozen=True)
 class Run:
-    dataset: Dataset
+    dataset: DatasetResults
     model: Entry
     seed: int
     folder: Path
@@ -98,7 +98,7 @@ class Results:
         self.models = [Entry(**entry) for entry in outline["models"]]
         self.models_with_codes = [model for model in self.models if model.has_codes]
         self.datasets = [
-            Dataset(
+            DatasetResults(
                 dataset["name"],
                 dataset["protocol"],
                 *_read_data(data_files(outline["folder"], dataset)),
@@ -126,13 +126,13 @@ class Results:
             by_formula.setdefault(metric.partition("@")[0], metric)
         return list(by_formula.values())[: len(STUDY_COLUMNS)]
 
-    def runs_of(self, dataset: Dataset, model: Entry) -> list[Run]:
+    def runs_of(self, dataset: DatasetResults, model: Entry) -> list[Run]:
         return self._runs[dataset.name, model.name]
 
     def runs_with(self, file: str) -> list[Run]:
         return [run for run in self.runs if file in run.files]
 
-    def score(self, dataset: Dataset, model: Entry, metric: str) -> Score:
+    def score(self, dataset: DatasetResults, model: Entry, metric: str) -> Score:
         runs = self.runs_of(dataset, model)
         values = [value for run in runs if (value := run.value(metric)) is not None]
         widths = [width for run in runs if (width := run.half_width(metric)) is not None]
@@ -154,7 +154,7 @@ def _read_data(files: dict[int | None, str]) -> tuple[dict[str, Any], dict[int, 
     return content.pop(None, {}), content
 
 
-def _read_runs(outline: dict[str, Any], dataset: Dataset, model: Entry) -> list[Run]:
+def _read_runs(outline: dict[str, Any], dataset: DatasetResults, model: Entry) -> list[Run]:
     runs = []
     for stems, seeds in outline["runs"][f"{dataset.name}/{model.name}"].items():
         for seed in seeds:

@@ -52,8 +52,8 @@ class GradientModel(IterativeModel):
         """A hook for constraints on the weights."""
 
     def start(self, interactions: csr_array) -> None:
-        self.generator = torch.Generator(self.place).manual_seed(self.seed)
-        self.rows = sparse.Rows.from_matrix(interactions, self.place)
+        self.generator = torch.Generator(self.torch_device).manual_seed(self.seed)
+        self.rows = sparse.Rows.from_matrix(interactions, self.torch_device)
         self.weights = self.first_weights(interactions)
         self.steps = 0
         self.adam = optimiser.Adam(
@@ -62,8 +62,10 @@ class GradientModel(IterativeModel):
         )
 
     def run_epoch(self) -> None:
-        order = torch.randperm(self.count_examples(), generator=self.generator, device=self.place)
-        total = torch.zeros((), device=self.place)
+        order = torch.randperm(
+            self.count_examples(), generator=self.generator, device=self.torch_device
+        )
+        total = torch.zeros((), device=self.torch_device)
         # Penalised weights decay into denormal numbers, which are many times slower.
         torch.set_flush_denormal(True)
         try:
@@ -80,9 +82,9 @@ class GradientModel(IterativeModel):
             raise DivergedError("Training diverged: the loss is not finite. Lower learning_rate.")
 
     def encode(self, histories: csr_array, users: np.ndarray | None) -> torch.Tensor:
-        known = None if users is None else torch.as_tensor(users, device=self.place)
+        known = None if users is None else torch.as_tensor(users, device=self.torch_device)
         with torch.no_grad():
-            return self.represent(sparse.Rows.from_matrix(histories, self.place), known)
+            return self.represent(sparse.Rows.from_matrix(histories, self.torch_device), known)
 
     def restore(self, arrays: dict[str, np.ndarray]) -> None:
         self.weights = {name: self.tensor(array) for name, array in arrays.items()}
@@ -94,28 +96,30 @@ class GradientModel(IterativeModel):
         return [(name, weight) for name, weight in self.weights.items() if name not in self.frozen]
 
     @cached_property
-    def place(self) -> torch.device:
+    def torch_device(self) -> torch.device:
         return backend.choose_device(self.device)
 
     @cached_property
     def dtype(self) -> torch.dtype:
         """Of the large products in training. Weights, and all inference, stay in float32."""
-        return backend.choose_dtype(self.precision, self.place)
+        return backend.choose_dtype(self.precision, self.torch_device)
 
     def tensor(self, array: np.ndarray) -> torch.Tensor:
-        return torch.tensor(array, dtype=torch.float32, device=self.place).contiguous()
+        return torch.tensor(array, dtype=torch.float32, device=self.torch_device).contiguous()
 
     def zeros(self, *shape: int) -> torch.Tensor:
-        return torch.zeros(shape, device=self.place)
+        return torch.zeros(shape, device=self.torch_device)
 
     def uniform(self, *shape: int) -> torch.Tensor:
-        return torch.rand(shape, generator=self.generator, device=self.place)
+        return torch.rand(shape, generator=self.generator, device=self.torch_device)
 
     def normal(self, *shape: int) -> torch.Tensor:
-        return torch.randn(shape, generator=self.generator, device=self.place)
+        return torch.randn(shape, generator=self.generator, device=self.torch_device)
 
     def random_items(self, *shape: int) -> torch.Tensor:
-        return torch.randint(self.rows.n_items, shape, generator=self.generator, device=self.place)
+        return torch.randint(
+            self.rows.n_items, shape, generator=self.generator, device=self.torch_device
+        )
 
     def glorot(self, inputs: int, outputs: int) -> torch.Tensor:
         return (2 * self.uniform(inputs, outputs) - 1) * math.sqrt(6 / (inputs + outputs))

@@ -7,9 +7,10 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from scipy.sparse import csr_array
+import numpy as np
 
 from recprism.errors import InputError
+from recprism.interactions.matrices import Task
 from recprism.models.base import Model, stops_early
 from recprism.models.space import Space
 from recprism.tuning.journal import read_journal, write_journal
@@ -37,13 +38,11 @@ class Search:
     def stops_early(self) -> bool:
         return stops_early(self.model, self.fixed)
 
-    def run(
-        self, train: csr_array, validation: csr_array, journal: Path | None = None
-    ) -> list[Trial]:
+    def run(self, task: Task, journal: Path | None = None) -> list[Trial]:
         """All trials of the budget, taking those that `journal` already holds from it."""
-        if not validation.nnz:
+        if not np.diff(task.targets.indptr)[np.diff(task.histories.indptr) > 0].any():
             raise InputError(
-                "Tuning needs validation interactions, and this split has none. "
+                "Tuning needs validation interactions of users with a history, and this split has none. "
                 "Add some, or fix every hyperparameter, epochs included."
             )
         trials = read_journal(journal)[: self.tuning.trials]
@@ -57,7 +56,7 @@ class Search:
             if trial is None:
                 log.info("ended after %d trials: no other settings exist", len(trials))
                 break
-            self._try(trial, trials, train, validation)
+            self._try(trial, trials, task)
             trials.append(trial)
             if journal:
                 write_journal(journal, trials)
@@ -81,16 +80,13 @@ class Search:
             "trials": [asdict(trial) for trial in trials],
         }
 
-    def _try(
-        self, trial: Trial, earlier: list[Trial], train: csr_array, validation: csr_array
-    ) -> None:
+    def _try(self, trial: Trial, earlier: list[Trial], task: Task) -> None:
         epochs = {"epochs": self.tuning.max_epochs} if self.stops_early else {}
         settings = self.fixed | trial.settings | epochs
         run_trial(
             trial,
             self.model(settings, self.seed, self.device, self.precision),
-            train,
-            validation,
+            task,
             self.tuning,
             stops_early=self.stops_early,
             is_hopeless=lambda running: self.tuning.prune and is_hopeless(running, earlier),

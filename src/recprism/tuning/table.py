@@ -12,7 +12,7 @@ _EMPTY = {"none", "", "na", "n/a", "nan"}
 
 def read_settings_table(path: Path) -> dict[tuple[str, str, int], dict[str, Any]]:
     """The filled cells of each row, by its dataset and model in lower case and its seed."""
-    from recprism.data.tables import read_table
+    from recprism.reading.tables import read_table
 
     table = read_table(path)
     table = table.rename_columns([_key(name) for name in table.column_names])

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from scipy.sparse import csr_array
-
-from recprism.effectiveness.metrics import evaluate, longest_cutoff
-from recprism.effectiveness.ranking import top_items
+from recprism.effectiveness.evaluation import evaluate_model
+from recprism.interactions.matrices import Task
 from recprism.models.base import DivergedError, IterativeModel, Model
 from recprism.tuning.settings import TuningSettings
 
@@ -34,8 +32,7 @@ class Trial:
 def run_trial(
     trial: Trial,
     model: Model,
-    train: csr_array,
-    validation: csr_array,
+    task: Task,
     tuning: TuningSettings,
     *,
     stops_early: bool,
@@ -44,13 +41,13 @@ def run_trial(
     """Fill in the trial's results. Without `stops_early`, the model's own `epochs` are binding."""
 
     def validate() -> float:
-        lists = top_items(model, train, longest_cutoff([tuning.metric]))
-        return evaluate(lists, validation, [tuning.metric]).means[tuning.metric]
+        return evaluate_model(model, task, [tuning.metric])[1].means[tuning.metric]
 
+    model.folds_in = task.folds_in
     started = time.process_time()
     try:
         if isinstance(model, IterativeModel):
-            model.start(train)
+            model.start(task.training)
             trial.epoch_cost = model.epoch_cost()
             last = model.settings.epochs
             for epoch in range(1, last + 1):
@@ -67,7 +64,7 @@ def run_trial(
                     trial.status = "pruned"
                     break
         else:
-            model.fit(train)
+            model.fit(task.training)
             trial.score = validate()
     except DivergedError:
         trial.status, trial.score, trial.epochs = "diverged", None, None

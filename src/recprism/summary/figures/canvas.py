@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from recprism.summary.figures.plans import Plan
+from recprism.summary.figures.plans import FigurePlan
 
 MUTED = "#666666"
 _FALLBACK_FONTS = (
@@ -51,7 +51,7 @@ def say(axes: Axes, text: str) -> None:
     axes.text(0.5, 0.5, fill(text, 28), color=MUTED, **centred)
 
 
-def write_figures(folder: Path, drawings: Iterable[tuple[Plan, Figure]]) -> None:
+def write_figures(folder: Path, drawings: Iterable[tuple[FigurePlan, Figure]]) -> None:
     """`drawings` is lazy, so that each figure is made under the style."""
     folder.mkdir(parents=True, exist_ok=True)
     fonts = ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in get_font_names())]

@@ -10,7 +10,7 @@ from recprism.messages import shortened
 from recprism.summary.figures.canvas import panels
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
 
 
 def draw_facet_use(results: Results) -> Figure:
@@ -35,7 +35,10 @@ def draw_facet_use(results: Results) -> Figure:
 
 
 def draw_facet_counts(
-    results: Results, dataset: Dataset, counts: dict[Entry, tuple[int, ...]], metrics: list[str]
+    results: Results,
+    dataset: DatasetResults,
+    counts: dict[Entry, tuple[int, ...]],
+    metrics: list[str],
 ) -> Figure:
     """A panel for each formula, and in it a group of bars for each cut-off."""
 

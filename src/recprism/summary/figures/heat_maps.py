@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from recprism.messages import shortened
 from recprism.summary.correlations import Correlation, variable
 from recprism.summary.figures.canvas import MUTED
-from recprism.summary.inference import LEVEL
 from recprism.summary.metric_names import label
+from recprism.summary.significance import LEVEL
 
 Panel = dict[tuple[str, str], Correlation]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from recprism.summary.correlations import EXCESS, PLAIN, SIZE_HELD, Correlations
 from recprism.summary.metric_names import STUDY_MEASURES, is_ranking
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
 
 _VARIANTS = {
     PLAIN: ("", ""),
@@ -17,7 +17,7 @@ _VARIANTS = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class FigurePlan:
     kind: str
     name: str
     """The stem of its files."""
@@ -26,7 +26,7 @@ class Plan:
     """What the function that draws this kind needs beside the results."""
 
 
-def plan_figures(results: Results, correlations: Correlations) -> list[Plan]:
+def plan_figures(results: Results, correlations: Correlations) -> list[FigurePlan]:
     """A figure that would hold no value is left out."""
     return [
         *_score_plans(results),
@@ -40,22 +40,22 @@ def _with_values(results: Results, metrics: list[str]) -> list[str]:
     return [m for m in metrics if any(run.value(m) is not None for run in results.runs)]
 
 
-def _score_plans(results: Results) -> Iterator[Plan]:
+def _score_plans(results: Results) -> Iterator[FigurePlan]:
     if metrics := _with_values(results, results.headline_metrics):
         caption = (
             "Effectiveness on the test set. Dots are means over seeds, ticks are single seeds, "
             "and lines are 95% intervals over users."
         )
-        yield Plan("effectiveness", "effectiveness", caption, {"metrics": metrics})
+        yield FigurePlan("effectiveness", "effectiveness", caption, {"metrics": metrics})
     if measures := _with_values(results, results.measures):
         caption = (
             "Scores against their nulls, as means over seeds. A score inside its grey band is "
             "one that arbitrary axes through the same codes also reach."
         )
-        yield Plan("nulls", "nulls", caption, {"measures": measures})
+        yield FigurePlan("nulls", "nulls", caption, {"measures": measures})
 
 
-def _correlation_plans(results: Results, correlations: Correlations) -> Iterator[Plan]:
+def _correlation_plans(results: Results, correlations: Correlations) -> Iterator[FigurePlan]:
     measures = [measure for measure in STUDY_MEASURES if measure in results.metrics]
     wanted = [*results.headline_metrics, *(measures or results.measures)]
     for by, subjects in {"dataset": "models", "model": "datasets"}.items():
@@ -79,7 +79,7 @@ def _correlation_plans(results: Results, correlations: Correlations) -> Iterator
                     f"{control}. * marks p < 0.05; ** also after the Benjamini–Hochberg correction."
                 ) + _left_out({title: panels[title] for title in panels if title not in filled})
                 content = {"panels": filled, "metrics": metrics, "variant": variant}
-                yield Plan("correlations", f"correlations-by-{by}{suffix}", caption, content)
+                yield FigurePlan("correlations", f"correlations-by-{by}{suffix}", caption, content)
 
 
 def _has(panel: dict[Any, Any], variant: str) -> bool:
@@ -94,10 +94,10 @@ def _left_out(panels: dict[str, dict[Any, Any]]) -> str:
     return "".join(f" Undefined for {', '.join(ts)}: {why}." for why, ts in titles_of.items())
 
 
-def _facet_plans(results: Results) -> Iterator[Plan]:
+def _facet_plans(results: Results) -> Iterator[FigurePlan]:
     if results.runs_with("facets"):
         caption = "How many of AMA's facets each user's top 10 draws on."
-        yield Plan("facet_use", "facet-use", caption)
+        yield FigurePlan("facet_use", "facet-use", caption)
     metrics = _with_values(results, results.ranking_metrics)
     papers = [metric for metric in metrics if metric.startswith(("precision@", "recall@"))]
     for dataset in results.datasets:
@@ -108,10 +108,10 @@ def _facet_plans(results: Results) -> Iterator[Plan]:
                 "over users."
             )
             content = {"dataset": dataset, "counts": counts, "metrics": papers or metrics}
-            yield Plan("facet_counts", f"facet-counts-{dataset.name}", caption, content)
+            yield FigurePlan("facet_counts", f"facet-counts-{dataset.name}", caption, content)
 
 
-def _facet_counts(results: Results, dataset: Dataset) -> dict[Entry, tuple[int, ...]]:
+def _facet_counts(results: Results, dataset: DatasetResults) -> dict[Entry, tuple[int, ...]]:
     """The facets of each entry of AMA; a search may give its seeds different numbers."""
     counts = {}
     for model in results.models:
@@ -123,7 +123,7 @@ def _facet_counts(results: Results, dataset: Dataset) -> dict[Entry, tuple[int, 
     return dict(sorted(counts.items(), key=lambda pair: pair[1]))
 
 
-def _case_plans(results: Results) -> Iterator[Plan]:
+def _case_plans(results: Results) -> Iterator[FigurePlan]:
     for run in results.runs_with("facets"):
         for name, words in {"several": "several facets", "single": "a single facet"}.items():
             cases = [
@@ -139,4 +139,4 @@ def _case_plans(results: Results) -> Iterator[Plan]:
                     "item; ✓ marks a hit in the test set."
                 )
                 stem = f"cases-{run.dataset.name}-{run.model.name}-{name}"
-                yield Plan("cases", stem, caption, {"cases": cases})
+                yield FigurePlan("cases", stem, caption, {"cases": cases})

@@ -13,7 +13,7 @@ from recprism.summary.figures.canvas import MUTED, panels, say
 from recprism.summary.metric_names import label
 from recprism.summary.nulls import rotation_range
 from recprism.summary.palette import model_colours
-from recprism.summary.results import Dataset, Entry, Results, Score
+from recprism.summary.results import DatasetResults, Entry, Results, Score
 
 _MARKS: dict[str, dict[str, Any]] = {
     "score": {"marker": "o", "ls": "", "markersize": 5.5, "zorder": 4, "color": "black"},
@@ -56,14 +56,14 @@ def draw_nulls(results: Results, measures: list[str]) -> Figure:
     return figure
 
 
-def _mean(results: Results, dataset: Dataset, model: Entry, metric: str) -> list[float]:
+def _mean(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> list[float]:
     mean = results.score(dataset, model, metric).mean
     return [] if mean is None else [mean]
 
 
 def _dot_panels(
     results: Results, models: list[Entry], metrics: list[str]
-) -> tuple[Figure, list[tuple[Axes, int, Dataset, Entry, str, Score]]]:
+) -> tuple[Figure, list[tuple[Axes, int, DatasetResults, Entry, str, Score]]]:
     """The figure with each mean drawn, and the rows that have one."""
     size = (max(1.65, 3 / len(metrics)), 0.6 + 0.2 * len(models))
     figure, grid = panels(len(results.datasets), len(metrics), size)
@@ -84,8 +84,8 @@ def _dot_panels(
 
 
 def _each_panel(
-    grid: Any, datasets: list[Dataset], metrics: list[str]
-) -> Iterator[tuple[Axes, Dataset, str]]:
+    grid: Any, datasets: list[DatasetResults], metrics: list[str]
+) -> Iterator[tuple[Axes, DatasetResults, str]]:
     for row, dataset in zip(grid, datasets, strict=True):
         row[0].set_title(shortened(dataset.name, 40), loc="left")
         for axes, metric in zip(row, metrics, strict=True):

@@ -10,7 +10,7 @@ from recprism.summary.correlations import Correlations, within_subjects
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.report.findings import number
-from recprism.summary.results import Dataset, Results, Run
+from recprism.summary.results import DatasetResults, Results, Run
 
 _FAINT = "#c4c4c4"
 _MOST_DIMENSIONS = 30
@@ -56,7 +56,9 @@ class FactorMap:
     """Each factor's importance in those dimensions."""
 
 
-def scatter_plots(results: Results, correlations: Correlations, dataset: Dataset) -> list[Chart]:
+def scatter_plots(
+    results: Results, correlations: Correlations, dataset: DatasetResults
+) -> list[Chart]:
     """The runs behind the headline correlations, with the slope that all models share."""
     charts, colours, x = [], model_colours(results), "disentanglement"
     for y in [*results.headline_metrics[:1], "lime_global", "shap_global", "code_size"]:
@@ -83,7 +85,7 @@ def _points(runs: list[Run], x: str, y: str) -> np.ndarray:
     return points[~np.isnan(points).any(axis=1)]
 
 
-def tuning_curves(results: Results, dataset: Dataset) -> Iterator[Chart]:
+def tuning_curves(results: Results, dataset: DatasetResults) -> Iterator[Chart]:
     """Each model's first search: the best score so far, then every trial's training."""
     colours, runs = model_colours(results), _first_runs(results, dataset, "tuning")
     if not runs:
@@ -114,7 +116,7 @@ def _best_so_far(run: Run) -> list[list[float]]:
     return [[at, score] for at, score in enumerate(best.tolist(), 1) if not np.isnan(score)]
 
 
-def factor_maps(results: Results, dataset: Dataset) -> Iterator[FactorMap]:
+def factor_maps(results: Results, dataset: DatasetResults) -> Iterator[FactorMap]:
     """Of a wide code, the most important dimensions."""
     for run in _first_runs(results, dataset, "measures"):
         measures = run.files["measures"]
@@ -128,6 +130,6 @@ def factor_maps(results: Results, dataset: Dataset) -> Iterator[FactorMap]:
             )
 
 
-def _first_runs(results: Results, dataset: Dataset, file: str) -> list[Run]:
+def _first_runs(results: Results, dataset: DatasetResults, file: str) -> list[Run]:
     runs = ([r for r in results.runs_of(dataset, m) if file in r.files] for m in results.models)
     return [found[0] for found in runs if found]

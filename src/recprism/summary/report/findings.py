@@ -7,7 +7,7 @@ from recprism.summary.comparisons import compare
 from recprism.summary.correlations import EXCESS, SIZE_HELD, Correlation, Correlations
 from recprism.summary.metric_names import label
 from recprism.summary.nulls import rotation_range
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
 
 _CONTROLS = {SIZE_HELD: "with code size held constant", EXCESS: "on the excess scores"}
 _STRONG = 0.5
@@ -65,7 +65,7 @@ def _unbroken(text: str) -> str:
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def _best_model(results: Results, dataset: Dataset, metric: str) -> str:
+def _best_model(results: Results, dataset: DatasetResults, metric: str) -> str:
     scores = {model: results.score(dataset, model, metric) for model in results.models}
     means = {model: score.mean for model, score in scores.items() if score.mean is not None}
     if not means:
@@ -85,7 +85,7 @@ def _best_model(results: Results, dataset: Dataset, metric: str) -> str:
 
 
 def _significance(
-    results: Results, dataset: Dataset, metric: str, best: Entry, rivals: list[Entry]
+    results: Results, dataset: DatasetResults, metric: str, best: Entry, rivals: list[Entry]
 ) -> str:
     leads = {}
     for row in compare(results, dataset, [metric]):
@@ -101,7 +101,7 @@ def _significance(
 
 
 def _agreement_of_seeds(
-    results: Results, dataset: Dataset, metric: str, best: Entry, second: Entry
+    results: Results, dataset: DatasetResults, metric: str, best: Entry, second: Entry
 ) -> str:
     runs = zip(results.runs_of(dataset, best), results.runs_of(dataset, second), strict=True)
     pairs = [(ours.value(metric), theirs.value(metric)) for ours, theirs in runs]
@@ -111,7 +111,7 @@ def _agreement_of_seeds(
     return f"It beats {second.title} with {sum(wins)} of {len(wins)} seeds."
 
 
-def _beyond_null(results: Results, dataset: Dataset) -> str:
+def _beyond_null(results: Results, dataset: DatasetResults) -> str:
     ranges = {
         model.title: found
         for model in results.models_with_codes
@@ -135,7 +135,7 @@ def _beyond_null(results: Results, dataset: Dataset) -> str:
     return " ".join([*sentences, f"Each run has {dataset.protocol['rotations']} rotations."])
 
 
-def _links(correlations: Correlations, dataset: Dataset, metrics: list[str]) -> str:
+def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[str]) -> str:
     sentences, undecided = [], []
     for metric in metrics:
         key = ("dataset", dataset.name, "disentanglement", metric)

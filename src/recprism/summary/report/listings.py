@@ -3,11 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from recprism.summary.results import Dataset, Results
+from recprism.summary.results import DatasetResults, Results
 from recprism.summary.tables.table import Cell, Table, notes_of
 
 
-def factor_table(dataset: Dataset) -> Table:
+def factor_table(dataset: DatasetResults) -> Table:
     seed, notes = next(iter(dataset.factors.items()))
     rows = [
         [

@@ -9,16 +9,16 @@ from typing import Any
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from recprism.data.sources import DEMOS
+from recprism.datasets.sources import DEMOS
 from recprism.summary.correlations import Correlations
-from recprism.summary.figures.plans import Plan, plan_figures
+from recprism.summary.figures.plans import FigurePlan, plan_figures
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
 from recprism.summary.report.findings import findings, listed, number
 from recprism.summary.report.listings import factor_table, job_table, search_table
-from recprism.summary.results import Dataset, Results
-from recprism.summary.tables.catalogue import tables_by_topic
+from recprism.summary.results import DatasetResults, Results
+from recprism.summary.tables.topics import tables_by_topic
 
 _PNG_WIDTH = slice(16, 20)
 
@@ -56,11 +56,13 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
     )
 
 
-def _by_dataset(results: Results, make: Callable[[Dataset], Iterable[Any]]) -> dict[str, list[Any]]:
+def _by_dataset(
+    results: Results, make: Callable[[DatasetResults], Iterable[Any]]
+) -> dict[str, list[Any]]:
     return {dataset.name: made for dataset in results.datasets if (made := list(make(dataset)))}
 
 
-def _image(plan: Plan, folder: Path) -> dict[str, Any]:
+def _image(plan: FigurePlan, folder: Path) -> dict[str, Any]:
     png = (folder / f"{plan.name}.png").read_bytes()
     return vars(plan) | {"data": b64encode(png).decode(), "width": int.from_bytes(png[_PNG_WIDTH])}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from recprism.summary.records import STATISTICS
+from recprism.summary.csv_files import STATISTICS
 from recprism.summary.results import NOT_FINISHED, Results, Run
 from recprism.summary.tables.table import Cell, Table, notes_of
 

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from recprism.summary.metric_names import is_ranking, label
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
 from recprism.summary.tables.scores import score_cell
 from recprism.summary.tables.table import Cell, Table, notes_of
 
@@ -27,7 +27,7 @@ def reproduction_tables(results: Results) -> Iterator[Table]:
                     yield table
 
 
-def _matches(dataset: Dataset, published: dict[str, Any]) -> bool:
+def _matches(dataset: DatasetResults, published: dict[str, Any]) -> bool:
     protocol = dataset.protocol
     if _has_counts(dataset, published, tolerance=0):
         return protocol["split"] == published["split"] or (
@@ -42,12 +42,12 @@ def _matches(dataset: Dataset, published: dict[str, Any]) -> bool:
     )
 
 
-def _has_counts(dataset: Dataset, published: dict[str, Any], tolerance: float) -> bool:
+def _has_counts(dataset: DatasetResults, published: dict[str, Any], tolerance: float) -> bool:
     pairs = zip(_COUNTS, published["counts"], strict=True)
     return all(abs(dataset.statistics.get(name, 0) - n) <= tolerance * n for name, n in pairs)
 
 
-def _table(results: Results, dataset: Dataset, published: dict[str, Any]) -> Table | None:
+def _table(results: Results, dataset: DatasetResults, published: dict[str, Any]) -> Table | None:
     values = {
         model: dict(zip(published["metrics"], published["values"][model.kind], strict=False))
         for model in results.models
@@ -88,7 +88,9 @@ def _change(ours: Any, theirs: float | None, notes: tuple[str, ...]) -> Cell:
     return Cell(ours / theirs - 1 if theirs else None, style="+z.1%", notes=notes)
 
 
-def _why(dataset: Dataset, model: Entry, metric: str, published: dict[str, Any]) -> tuple[str, ...]:
+def _why(
+    dataset: DatasetResults, model: Entry, metric: str, published: dict[str, Any]
+) -> tuple[str, ...]:
     """The known causes of a difference."""
     notes, protocol = published["notes"], dataset.protocol
     if is_ranking(metric):
@@ -102,7 +104,7 @@ def _why(dataset: Dataset, model: Entry, metric: str, published: dict[str, Any])
     )
 
 
-def _remarks(dataset: Dataset, published: dict[str, Any]) -> Iterator[str]:
+def _remarks(dataset: DatasetResults, published: dict[str, Any]) -> Iterator[str]:
     if not _has_counts(dataset, published, tolerance=0):
         ours = " / ".join(f"{dataset.statistics[name]:,}" for name in _COUNTS)
         theirs = " / ".join(f"{count:,}" for count in published["counts"])

@@ -7,13 +7,13 @@ from itertools import groupby
 from recprism.measures.names import MEASURES
 from recprism.summary.metric_names import AMA_COLUMNS, label
 from recprism.summary.nulls import rotation_range
-from recprism.summary.results import Dataset, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results
 from recprism.summary.tables.table import Cell, Table, notes_of
 
 _WIDEST = 6
 
 
-def score_cell(results: Results, dataset: Dataset, model: Entry, metric: str) -> Cell:
+def score_cell(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> Cell:
     score = results.score(dataset, model, metric)
     source = f"{dataset.name}/{model.name}/{metric}"
     return Cell(score.mean, score.deviation, notes=notes_of(score.note), source=source)
@@ -69,7 +69,7 @@ def null_tables(results: Results) -> Iterator[Table]:
         yield Table(f"nulls-{measure}", caption, header, rows, is_grouped=True)
 
 
-def _verdict(results: Results, dataset: Dataset, model: Entry, measure: str) -> list[Cell]:
+def _verdict(results: Results, dataset: DatasetResults, model: Entry, measure: str) -> list[Cell]:
     if found := rotation_range(results, dataset, model, measure):
         return [Cell(found.centre, found.reach), Cell(found.verdict)]
     return [Cell(None, notes=("needs the score, its rotation null and that null's spread",))] * 2
@@ -86,7 +86,7 @@ def _by_dataset(results: Results, name: str, subject: str, metrics: list[str]) -
     return Table(name, caption, ["Dataset", "Model", *map(label, metrics)], rows, is_grouped=True)
 
 
-def _top_n_table(results: Results, dataset: Dataset, metrics: list[str]) -> Table:
+def _top_n_table(results: Results, dataset: DatasetResults, metrics: list[str]) -> Table:
     cells = [
         [
             replace(

@@ -13,7 +13,7 @@ from typing import Any
 
 from recprism.errors import InputError
 from recprism.files import read_json, write_json
-from recprism.study.records import FORMAT_VERSION, checksums, record_path
+from recprism.jobs.records import FORMAT_VERSION, checksums, record_path
 
 STARTED, FINISHED, FAILED = "job started", "job finished", "job failed:"
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from recprism.data.tables import Table, literal
+from recprism.reading.tables import OpenTable, literal
 
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", ", %H:%M:%S")
 _PLAIN_DAYS = (
@@ -27,7 +27,7 @@ def _seconds(formats: list[str], only: bool = False) -> str:
     return spelt if only else f"coalesce({number} / {unit}, {iso}, {spelt})"
 
 
-def parse_times(table: Table, rows: pa.Table) -> np.ndarray:
+def parse_times(table: OpenTable, rows: pa.Table) -> np.ndarray:
     """The `timestamp` column in seconds. Day and month are never guessed."""
     table.database.register("timed", rows)
 

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from recprism.data.columns import missing_column, plain
-from recprism.data.matrices import encode, indicator
-from recprism.data.table_file import TableFile
-from recprism.data.tables import Table, identifier, literal, open_table
 from recprism.errors import InputError
-from recprism.factors.spelling import TagList, merge_spellings
+from recprism.interactions.matrices import encode, indicator
+from recprism.items.spelling import TagList, merge_spellings
+from recprism.reading.columns import missing_column, plain
+from recprism.reading.table_file import TableFile
+from recprism.reading.tables import OpenTable, identifier, literal, open_table
 from recprism.sheets import Sheet
 
 _ML_100K_GENRES = (
@@ -43,7 +43,7 @@ def _empty(**columns: pa.DataType) -> pa.Table:
 
 
 @dataclass
-class Catalogue:
+class ItemMetadata:
     tags: pa.Table = field(default_factory=lambda: _empty(tag=pa.string()))
     titles: pa.Table = field(default_factory=lambda: _empty(title=pa.string()))
     relevance: pa.Table = field(
@@ -54,20 +54,27 @@ class Catalogue:
     readings: list[str] = field(default_factory=list)
     """How each file was understood."""
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        """How the files were read, and how many items have tags, titles and relevances."""
+        tables = {"tags": self.tags, "titles": self.titles, "relevance": self.relevance}
+        counts = {name: len(table["item"].unique()) for name, table in tables.items()}
+        return {"readings": self.readings, "items_with": counts}
+
     def write_spellings(self, path: Path) -> None:
         Sheet(self.spellings.column_names, self.spellings.to_pylist()).write(path)
 
 
-def read_catalogue(
+def read_metadata(
     items: pa.Array,
     tag_files: list[TableFile],
     title_files: Sequence[TableFile] = (),
     genome: Sequence[TableFile] = (),
     listed: TagList | None = None,
     threads: int = 1,
-) -> Catalogue:
+) -> ItemMetadata:
     """All that the files say of these items. Without titles elsewhere, the tag files' are used."""
-    catalogue, written = Catalogue(), []
+    metadata, written = ItemMetadata(), []
     for file in [*tag_files, *(file for file in title_files if file not in tag_files)]:
         with open_table(file, threads) as table:
             roles = _find_roles(table, "tag" if file in tag_files else "title")
@@ -78,15 +85,15 @@ def read_catalogue(
                 tags, note = _read_tags(table, roles)
                 written.append(tags)
                 reading += note
-            if "title" in roles and (file in title_files or not len(catalogue.titles)):
-                catalogue.titles = _read_titles(table)
-            catalogue.readings.append(reading)
+            if "title" in roles and (file in title_files or not len(metadata.titles)):
+                metadata.titles = _read_titles(table)
+            metadata.readings.append(reading)
     if any(map(len, written)):
-        catalogue.tags, catalogue.spellings = clean_tags(pa.concat_tables(written), listed)
+        metadata.tags, metadata.spellings = clean_tags(pa.concat_tables(written), listed)
     if genome:
-        catalogue.relevance = _read_genome(items, genome[0], genome[1], threads)
-        catalogue.readings.append(f"{genome[0]}: the tag genome, from which the factors are made")
-    return catalogue
+        metadata.relevance = _read_genome(items, genome[0], genome[1], threads)
+        metadata.readings.append(f"{genome[0]}: the tag genome, from which the factors are made")
+    return metadata
 
 
 def clean_tags(written: pa.Table, listed: TagList | None) -> tuple[pa.Table, pa.Table]:
@@ -113,7 +120,7 @@ def _spellings(merged: dict[str, list[str]], counts: list[int]) -> pa.Table:
     return pa.table({"spelling": list(merged), "items": counts, "fate": fates, "tag": tags})
 
 
-def _find_roles(table: Table, wanted: str) -> dict[str, str]:
+def _find_roles(table: OpenTable, wanted: str) -> dict[str, str]:
     names, by_place = table.names, {}
     if not table.has_header and len(names) > 1:
         layouts = {3: ("item", "title", "tag"), 4: ("user", "item", "tag", "timestamp")}
@@ -130,7 +137,7 @@ def _find_roles(table: Table, wanted: str) -> dict[str, str]:
     return {role: name for role, name in found.items() if name}
 
 
-def _keep_rows_of(table: Table, items: pa.Array, roles: dict[str, str]) -> str:
+def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> str:
     """Store the rows about these items as `kept` (item, cell, title), and say how many they are."""
     table.database.register("wanted", pa.table({"id": items}))
     item, cell, title = (table.text(roles[role]) if role in roles else "NULL" for role in _ROLES)
@@ -152,7 +159,7 @@ def _keep_rows_of(table: Table, items: pa.Array, roles: dict[str, str]) -> str:
     return f"; {used:,} of {rows:,} rows are about the dataset's items"
 
 
-def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
+def _read_tags(table: OpenTable, roles: dict[str, str]) -> tuple[pa.Table, str]:
     """Pairs of item and spelling, and a note on how cells were divided."""
     source, note = "kept", ""
     if table.file.tag_layout:
@@ -178,7 +185,7 @@ def _read_tags(table: Table, roles: dict[str, str]) -> tuple[pa.Table, str]:
     return table.fetch(query), note
 
 
-def _value(table: Table, query: str) -> Any:
+def _value(table: OpenTable, query: str) -> Any:
     return table.fetch(query)[0][0].as_py()
 
 
@@ -192,7 +199,7 @@ def _parse_list(cell: str) -> list[str]:
     return cell[1:-1].split(",")
 
 
-def _separator(table: Table, column: str) -> str:
+def _separator(table: OpenTable, column: str) -> str:
     """A comma or semicolon parts tags only if the column is a plural or each item has one row."""
     if table.file.tag_separator is not None:
         return table.file.tag_separator
@@ -204,7 +211,7 @@ def _separator(table: Table, column: str) -> str:
     return next((mark for mark in marks if _value(table, query.format(mark))), "")
 
 
-def _read_titles(table: Table) -> pa.Table:
+def _read_titles(table: OpenTable) -> pa.Table:
     query = "SELECT item, min(title) AS title FROM kept WHERE title IS NOT NULL GROUP BY item"
     found = table.fetch(f"{query} ORDER BY item")
     titles = pa.array(map(html.unescape, found["title"].to_pylist()), pa.string())
@@ -227,7 +234,7 @@ def _read_genome(items: pa.Array, scores: TableFile, tags: TableFile, threads: i
     return relevance
 
 
-def _named(table: Table, *names: str) -> str:
+def _named(table: OpenTable, *names: str) -> str:
     for name in set(names) - set(table.names):
         raise InputError(f"{table.file} has no column {name!r}.")
     return ", ".join(map(identifier, names))

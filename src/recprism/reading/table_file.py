@@ -19,7 +19,7 @@ class TableFile:
     python_literals: bool = False
     """Lines are Python dictionaries, not JSON."""
     tag_layout: str | None = None
-    """How a known source nests its tags: a key of `factors.catalogue.LAYOUTS`."""
+    """How a known source nests its tags: a key of `items.metadata.LAYOUTS`."""
     tag_separator: str | None = None
 
     def __str__(self) -> str:

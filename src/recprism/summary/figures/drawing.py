@@ -9,12 +9,12 @@ from recprism.summary.correlations import Correlations
 from recprism.summary.figures.cases import draw_cases
 from recprism.summary.figures.facets import draw_facet_counts, draw_facet_use
 from recprism.summary.figures.heat_maps import draw_correlations
-from recprism.summary.figures.plans import Plan, plan_figures
+from recprism.summary.figures.plans import FigurePlan, plan_figures
 from recprism.summary.figures.scores import draw_effectiveness, draw_nulls
 from recprism.summary.results import Results
 
 
-def draw_figures(results: Results) -> Iterator[tuple[Plan, Figure]]:
+def draw_figures(results: Results) -> Iterator[tuple[FigurePlan, Figure]]:
     painters: dict[str, Callable[..., Figure]] = {
         "effectiveness": partial(draw_effectiveness, results),
         "nulls": partial(draw_nulls, results),

@@ -2,18 +2,19 @@
 
 import codecs
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from recprism.data.sources import DEMOS, find_source
+from recprism.datasets.sources import DEMOS, find_source
 from recprism.factors.settings import FactorSettings
+from recprism.interactions.split_settings import Ratios, SplitMethod, SplitSettings
 from recprism.settings import Settings
 
 Column = Annotated[str, Field(min_length=1)] | PositiveInt | None
 
 
-class Columns(Settings):
+class ColumnSettings(Settings):
     """Column names, or positions from 1 in a file with no header. Usual names need no entry."""
 
     user: Column = None
@@ -51,7 +52,7 @@ class DatasetSettings(Settings):
     """Make factors from MovieLens's tag genome: true, or your own copy's archive or folder."""
     user_factors: Path | None = None
     """A table of user and one 0/1 column per factor, in place of factors made from tags."""
-    columns: Columns = Columns()
+    columns: ColumnSettings = ColumnSettings()
     """Which column of your own files is which, where the usual names do not settle it."""
     encoding: str = "utf-8"
     """The encoding of your own text files."""
@@ -73,8 +74,10 @@ class DatasetSettings(Settings):
     """The k-core's least number of items per user."""
     min_item_interactions: PositiveInt = 1
     """The k-core's least number of users per item."""
-    split: Literal["random", "temporal", "given"] = "random"
-    """Per user: random is 3:1:1, temporal is 50/20/30 by time, given is the split column."""
+    split: SplitMethod = "random"
+    """random, temporal, leave_one_out, global_time, held_out_users, or given in the data."""
+    ratios: Ratios | None = None
+    """The sizes of train, validation and test, such as [8, 1, 1]. By default the split's own."""
     factors: FactorSettings = FactorSettings()
     """How tags become factors."""
 
@@ -100,6 +103,7 @@ class DatasetSettings(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        SplitSettings(method=self.split, ratios=self.ratios)
         published = self.source not in (None, *DEMOS)
         mistakes = {
             "Give `interactions:` (your own file) or `source:` (a known dataset).": not (
@@ -121,6 +125,9 @@ class DatasetSettings(Settings):
             ),
             "ml-100k numbers its movies unlike the tag genome.": (
                 self.genome and self.source == "ml-100k"
+            ),
+            "`split: global_time` compares different users' times, so it needs timestamps.": (
+                self.time_ordered and self.split == "global_time"
             ),
             "`time_ordered: true` is for files with no timestamp column.": (
                 self.time_ordered and self.columns.timestamp

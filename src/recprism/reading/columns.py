@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from recprism.data.table_file import TableFile
 from recprism.errors import InputError
+from recprism.reading.table_file import TableFile
 
 # In order of preference, as `plain` spells them. A `;` parts the names that are equally good.
 USUAL_NAMES = {

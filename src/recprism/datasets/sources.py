@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from recprism.data.table_file import TableFile
 from recprism.errors import suggestion
+from recprism.reading.table_file import TableFile
 
 _GROUPLENS = "https://files.grouplens.org/datasets/movielens"
 _MCAULEY = "https://mcauleylab.ucsd.edu/public_datasets"

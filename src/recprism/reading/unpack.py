@@ -14,8 +14,8 @@ from typing import IO, Any
 
 from xopen import xopen
 
-from recprism.data.table_file import TableFile
 from recprism.errors import InputError
+from recprism.reading.table_file import TableFile
 
 MAX_ROWS = 200_000_000
 MAX_BYTES = 64 * 2**30

@@ -13,7 +13,7 @@ from pathlib import Path
 from recprism.files import digest, write_text
 
 # Plumbing that cannot change a number.
-_UNTRACKED = {"recprism", "recprism.errors", "recprism.files", "recprism.study.job"}
+_UNTRACKED = {"recprism", "recprism.errors", "recprism.files", "recprism.jobs.job"}
 _REMEMBERED = Path(".snakemake/checksums")
 _QUICK_TO_HASH = 2**20
 

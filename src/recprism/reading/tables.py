@@ -12,10 +12,10 @@ import duckdb
 import pyarrow as pa
 from xopen import xopen
 
-from recprism.data.columns import find_column, find_header, names_for, plain, telling_lines
-from recprism.data.table_file import TableFile
-from recprism.data.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 from recprism.errors import InputError
+from recprism.reading.columns import find_column, find_header, names_for, plain, telling_lines
+from recprism.reading.table_file import TableFile
+from recprism.reading.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 
 _HEAD_ROWS = 200
 _MAX_REJECTS = 100_000
@@ -31,7 +31,7 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-class Table:
+class OpenTable:
     """An open file, which queries see as `source`."""
 
     def __init__(self, file: TableFile, path: Path, database: duckdb.DuckDBPyConnection) -> None:
@@ -174,7 +174,7 @@ def _distinct(header: list[str]) -> list[str]:
 
 
 @contextmanager
-def open_table(file: TableFile, threads: int = 1) -> Iterator[Table]:
+def open_table(file: TableFile, threads: int = 1) -> Iterator[OpenTable]:
     """Open a table; whatever goes wrong in reading it becomes a message that names it."""
     with TemporaryDirectory(prefix="recprism-") as folder:
         path = unpack(file, Path(folder))
@@ -182,7 +182,7 @@ def open_table(file: TableFile, threads: int = 1) -> Iterator[Table]:
         try:
             with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:
                 db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-                yield Table(file, path, db)
+                yield OpenTable(file, path, db)
         except duckdb.OutOfMemoryException:
             raise
         except (duckdb.Error, csv.Error, OSError) as error:

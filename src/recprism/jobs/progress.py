@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from recprism.study.job import FAILED, FINISHED
+from recprism.jobs.job import FAILED, FINISHED
 
 _ACTIVITY = {"tune": "tuning", "fit": "fitting"}
 

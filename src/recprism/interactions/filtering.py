@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from recprism.data.matrices import PARTS, encode
 from recprism.errors import InputError
+from recprism.interactions.matrices import PARTS, encode
 
 
 def k_core(users: np.ndarray, items: np.ndarray, min_user: int, min_item: int) -> np.ndarray:
@@ -38,7 +38,7 @@ def k_core(users: np.ndarray, items: np.ndarray, min_user: int, min_item: int) -
 
 def filter_interactions(
     rows: pa.Table,
-    account: dict[str, Any],
+    summary: dict[str, Any],
     min_rating: float | None = None,
     min_user_interactions: int = 1,
     min_item_interactions: int = 1,
@@ -52,10 +52,10 @@ def filter_interactions(
     steps: list[dict[str, Any]] = []
 
     def record(step: str, left: int) -> None:
-        before = steps[-1]["left"] if steps else account["rows"]
+        before = steps[-1]["left"] if steps else summary["rows"]
         steps.append({"step": step, "removed": before - left, "left": left})
         if not left:
-            source = account["reading"].split("; ")[0]
+            source = summary["reading"].split("; ")[0]
             raise InputError(
                 f"Nothing is left of {before:,} interactions after removing {step} ({source}). "
                 "Lower that setting."

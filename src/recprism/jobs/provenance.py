@@ -6,9 +6,9 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from recprism.jobs import records
+from recprism.jobs.fingerprints import file_checksum
 from recprism.models import storage
-from recprism.study import records
-from recprism.study.fingerprints import file_checksum
 from recprism.tuning import journal
 
 

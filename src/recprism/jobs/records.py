@@ -10,7 +10,7 @@ from typing import Any
 
 from recprism.errors import InputError
 from recprism.files import read_json
-from recprism.study.fingerprints import file_checksum
+from recprism.jobs.fingerprints import file_checksum
 
 FORMAT_VERSION = 1
 _KEYS = {"format", "rule", "settings", "inputs", "outputs", "seconds", "peak_memory_mb"}

@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recprism.data.columns import is_number, missing_column, plain
-from recprism.data.table_file import TableFile
-from recprism.data.tables import Table, identifier, open_table
-from recprism.data.times import parse_times
 from recprism.errors import InputError
+from recprism.reading.columns import is_number, missing_column, plain
+from recprism.reading.table_file import TableFile
+from recprism.reading.tables import OpenTable, identifier, open_table
+from recprism.reading.times import parse_times
 
 _PARTS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -25,7 +25,7 @@ _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 def read_interactions(
     file: TableFile, needs: list[str], threads: int = 1
 ) -> tuple[pa.Table, dict[str, Any]]:
-    """The rows in file order, and an account of how the file was understood.
+    """The rows in file order, and a summary of how the file was understood.
 
     `needs` names the roles that must be there, of rating, timestamp and split. Ratings are read
     whenever there are any, and the other two only when needed.
@@ -45,15 +45,15 @@ def read_interactions(
         if "split" in roles:
             expected = "train, validation or test"
             columns["split"] = _convert(table, rows, "split", _part, expected, pa.string())
-        account = {
+        summary = {
             "reading": table.describe(roles),
             "rows": len(everything),
             "blank_rows": len(everything) - len(rows),
         }
-        return pa.table(columns), account
+        return pa.table(columns), summary
 
 
-def _find_roles(table: Table, required: list[str]) -> dict[str, str]:
+def _find_roles(table: OpenTable, required: list[str]) -> dict[str, str]:
     by_place = {} if table.has_header else _roles_by_place(table)
     roles = {}
     for role in dict.fromkeys([*required, "rating"]):
@@ -71,7 +71,7 @@ def _find_roles(table: Table, required: list[str]) -> dict[str, str]:
     return roles
 
 
-def _roles_by_place(table: Table) -> dict[str, str]:
+def _roles_by_place(table: OpenTable) -> dict[str, str]:
     """Without a header: user, item, and then what each further column looks like."""
     taken = {table.column(role) for role in table.file.columns}
     free = [pair for pair in zip(table.names, table.examples, strict=True) if pair[0] not in taken]
@@ -87,7 +87,7 @@ def _roles_by_place(table: Table) -> dict[str, str]:
     return roles
 
 
-def _without_blanks(table: Table, rows: pa.Table, roles: dict[str, str]) -> pa.Table:
+def _without_blanks(table: OpenTable, rows: pa.Table, roles: dict[str, str]) -> pa.Table:
     """Leave out rows with neither id, and the repeated headers of files that were joined."""
     no_user, no_item = (rows[role].is_null().to_numpy() for role in ("user", "item"))
     if (half := no_user != no_item).any():
@@ -104,7 +104,7 @@ def _without_blanks(table: Table, rows: pa.Table, roles: dict[str, str]) -> pa.T
 
 
 def _convert(
-    table: Table,
+    table: OpenTable,
     rows: pa.Table,
     role: str,
     parse: Callable[[str], Any],
@@ -140,7 +140,7 @@ def _part(cell: str) -> str:
     return _PARTS[plain(cell)]
 
 
-def _refuse_thousands(table: Table, rows: pa.Table) -> None:
+def _refuse_thousands(table: OpenTable, rows: pa.Table) -> None:
     with_comma = [cell for cell in pc.unique(rows["rating"]).to_pylist() if cell and "," in cell]
     if with_comma and all(re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) for cell in with_comma):
         raise table.error(

@@ -4,17 +4,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from recprism.data.sources import DEMOS, WITH_GENOME, Download, Source, find_source
-from recprism.data.table_file import TableFile
+from recprism.datasets.settings import DatasetSettings
+from recprism.datasets.sources import DEMOS, WITH_GENOME, Download, Source, find_source
 from recprism.errors import InputError
-from recprism.study.dataset_settings import DatasetSettings
+from recprism.factors.settings import FactorSettings
+from recprism.interactions.split_settings import BY_TIME, SplitSettings
+from recprism.reading.table_file import TableFile
 
 DOWNLOADS = Path("resources/downloads")
 _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
 
 
 @dataclass
-class Plan:
+class DatasetPlan:
     """A dataset's files, found or still to be fetched. Refuses those that are missing."""
 
     settings: DatasetSettings
@@ -46,9 +48,29 @@ class Plan:
         if own.user_factors:
             self.user_factors = self._own(own.user_factors, "user_factors", {})
 
+    def to_json(self) -> dict[str, Any]:
+        settings = self.settings.model_dump(mode="json", exclude_unset=True)
+        return {"settings": settings, "generated": str(self.generated)}
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "DatasetPlan":
+        return cls(DatasetSettings(**content["settings"]), Path(content["generated"]))
+
     @property
-    def item_files(self) -> list[TableFile]:
-        return [*self.tags, *self.titles, *self.genome]
+    def files(self) -> dict[str, dict[str, list[TableFile]]]:
+        """Every file that each stage reads, by what it holds."""
+        return {
+            "load": {"interactions": [self.interactions]},
+            "tags": {"tags": self.tags, "titles": self.titles, "genome": self.genome},
+            "factors": {"user_factors": [self.user_factors] if self.user_factors else []},
+        }
+
+    def files_of(self, *stages: str) -> list[TableFile]:
+        return [file for stage in stages for kind in self.files[stage].values() for file in kind]
+
+    @property
+    def splitting(self) -> SplitSettings:
+        return SplitSettings(method=self.settings.split, ratios=self.settings.ratios)
 
     @property
     def needs(self) -> list[str]:
@@ -56,7 +78,7 @@ class Plan:
         own = self.settings
         needed = {
             "rating": self.filtering["min_rating"] is not None,
-            "timestamp": own.split == "temporal" and not own.time_ordered,
+            "timestamp": own.split in BY_TIME and not own.time_ordered,
             "split": own.split == "given",
         }
         return [role for role, is_needed in needed.items() if is_needed]
@@ -69,7 +91,7 @@ class Plan:
             "min_rating": usual if own.min_rating is None else own.min_rating,
             "min_user_interactions": own.min_user_interactions,
             "min_item_interactions": own.min_item_interactions,
-            "time_ordered": own.time_ordered and own.split == "temporal",
+            "time_ordered": own.time_ordered and own.split in BY_TIME,
         }
 
     @property
@@ -84,10 +106,10 @@ class Plan:
         return sorted([*usual, *self.settings.drop_tags])
 
     @property
-    def factors(self) -> dict[str, Any]:
+    def factors(self) -> FactorSettings:
         factors = self.settings.factors
         usual = self.source.factors if self.source else {}
-        return factors.model_dump() | usual | factors.model_dump(exclude_unset=True)
+        return FactorSettings.model_validate(usual | factors.model_dump(exclude_unset=True))
 
     def _own(self, path: Path, key: str, roles: dict[str, str]) -> TableFile:
         if not path.is_file():

@@ -1,1 +1,0 @@
-"""From raw files to filtered interactions and their split."""

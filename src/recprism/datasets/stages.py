@@ -1,0 +1,51 @@
+"""A dataset's stages. `recprism.Dataset` runs them in memory, and the workflow one in each job."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from recprism.datasets.plan import DatasetPlan
+from recprism.factors.users import Factors, factors_from_tags
+from recprism.interactions.filtering import filter_interactions
+from recprism.interactions.matrices import SplitMatrices
+from recprism.interactions.splitting import split_interactions
+from recprism.items.metadata import ItemMetadata, read_metadata
+from recprism.items.spelling import read_tag_list
+
+Summary = dict[str, Any]
+
+
+def load_rows(plan: DatasetPlan, threads: int = 1) -> tuple[pa.Table, Summary]:
+    """The interactions as they were read, and how their files were understood."""
+    from recprism.interactions.loading import read_interactions
+
+    return read_interactions(plan.interactions, plan.needs, threads)
+
+
+def filter_rows(plan: DatasetPlan, rows: pa.Table, loaded: Summary) -> tuple[pa.Table, Summary]:
+    """The distinct pairs that pass the filters, and their statistics."""
+    return filter_interactions(rows, loaded, **plan.filtering)
+
+
+def split_pairs(plan: DatasetPlan, pairs: pa.Table, seed: int) -> tuple[pa.Table, Summary]:
+    """Each pair with its part, and the parts' sizes."""
+    return split_interactions(pairs, plan.splitting, seed)
+
+
+def load_items(plan: DatasetPlan, pairs: pa.Table, threads: int = 1) -> ItemMetadata:
+    """The tags and titles of the items in these pairs."""
+    listed = read_tag_list(plan.tag_list, plan.drop_tags)
+    items = pairs["item"].unique()
+    return read_metadata(items, plan.tags, plan.titles, plan.genome, listed, threads)
+
+
+def find_factors(
+    plan: DatasetPlan, split: SplitMatrices, tags: pa.Table, relevance: pa.Table, seed: int
+) -> Factors:
+    """From the researcher's own table, or else the genome's `relevance`, or else the tags."""
+    if plan.user_factors:
+        from recprism.factors.given import read_user_factors
+
+        return read_user_factors(plan.user_factors, split.users, plan.factors)
+    tags = relevance if len(relevance) else tags
+    return factors_from_tags(split.history, split.users, split.items, tags, plan.factors, seed)

@@ -1,0 +1,1 @@
+"""From rows of user and item to filtered pairs and their split."""

@@ -1,0 +1,1 @@
+"""What is known of the items: their tags and titles."""

@@ -1,0 +1,1 @@
+"""What the workflow's jobs share: their logs, records, estimates and status."""

@@ -1,0 +1,53 @@
+"""What a job should ask of a cluster: generous guesses from the data's size and the model."""
+
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+
+from recprism.jobs.model_costs import Size, model_megabytes, ranking_seconds, trial_seconds
+from recprism.study.config import StudySettings
+from recprism.study.model_entries import Recipe
+
+_MARGIN = 2
+_LONG_SEARCH_SECONDS = 12 * 3600
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+    megabytes: float
+
+    def runtime(self, attempt: int) -> int:
+        """Minutes, doubled at each further attempt."""
+        return ceil(10 + _MARGIN * self.seconds / 60) * 2 ** (attempt - 1)
+
+    def mem_mb(self, attempt: int) -> int:
+        return ceil(1500 + self.megabytes) * 2 ** (attempt - 1)
+
+    @property
+    def threads(self) -> int:
+        """Threads scale poorly, so only a search that might meet a time limit gets several."""
+        return min(8, ceil(self.seconds / _LONG_SEARCH_SECONDS)) or 1
+
+
+def estimate_reading(files: list[Path]) -> Estimate:
+    """For a job that reads these files. An archive may unpack to five times its size."""
+    megabytes = sum(path.stat().st_size for path in files if path.exists()) / 2**20
+    return Estimate(seconds=megabytes / 2, megabytes=min(10 * megabytes, 16_000))
+
+
+def estimate_preparing(size: Size) -> Estimate:
+    return Estimate(seconds=size.interactions / 1e4, megabytes=size.interactions / 2500)
+
+
+def estimate_run(rule: str, study: StudySettings, recipe: Recipe, size: Size) -> Estimate:
+    """For one of the jobs that tune, fit or score a model."""
+    if rule == "measures":
+        copies = 1 + study.measures.rotations + study.measures.shuffles
+        return Estimate(seconds=copies * size.users / 100, megabytes=size.users / 50)
+    ranking = ranking_seconds(size)
+    training = trial_seconds(recipe, size, study.tuning.max_epochs)
+    trials = study.tuning.trials if recipe.space else 1
+    # The best trial tends to train longer than the average one.
+    seconds = {"tune": trials * (training + ranking), "fit": 3 * training}.get(rule, 10 * ranking)
+    return Estimate(seconds, model_megabytes(recipe, size) + size.interactions / 5000)
