@@ -8,6 +8,9 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from recprism.factors.settings import FactorSettings
+
+_LEAST_IN_REMAINDER = 3
+_UNRELATED = 0.2  # the mean cosine between tags
 from recprism.interactions.matrices import encode
 
 
@@ -17,6 +20,7 @@ class Cluster:
     """The commonest first."""
     members: np.ndarray
     """Whether each item is in the cluster."""
+    is_remainder: bool
 
 
 def cluster_tags(
@@ -35,12 +39,14 @@ def cluster_tags(
     if settings.tag_coverage and not graded:
         top = top[: _enough_to_cover(vectors[top], settings.tag_coverage * len(set(columns)))]
     vectors, labels = vectors[top], _k_means(vectors[top], settings.clusters, seed)
+    remainder = _remainder(vectors, labels)
     threshold = settings.min_relevance if graded else 0
     return [
         Cluster(
             names.take(top[labels == label]).to_pylist(),
             # Rounded, because relevances are stored in single precision.
             vectors[labels == label].mean(axis=0).round(6) > threshold,
+            is_remainder=bool(label == remainder),
         )
         for label in dict.fromkeys(labels)
     ]
@@ -64,3 +70,19 @@ def _k_means(vectors: csr_array, clusters: int, seed: int) -> np.ndarray:
     # Sums taken in another order would move tags that lie between two clusters.
     with threadpool_limits(1):
         return KMeans(clusters, n_init=10, random_state=seed).fit_predict(vectors)
+
+
+def _remainder(vectors: csr_array, labels: np.ndarray) -> int | None:
+    """The cluster of tags that lie together only because each is on few items, if there is one.
+
+    It is the cluster nearest the origin, provided that its tags are on different items.
+    """
+    clusters = {label: vectors[labels == label] for label in np.unique(labels)}
+    several = [label for label, tags in clusters.items() if tags.shape[0] >= _LEAST_IN_REMAINDER]
+    if not several:
+        return None
+    nearest = min(several, key=lambda label: np.linalg.norm(clusters[label].mean(axis=0)))
+    products = (clusters[nearest] @ clusters[nearest].T).toarray()
+    lengths = np.sqrt(products.diagonal()).clip(1e-12)
+    cosines = (products / np.outer(lengths, lengths))[np.triu_indices(len(products), 1)]
+    return nearest if cosines.mean() < _UNRELATED else None
