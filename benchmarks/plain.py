@@ -138,6 +138,12 @@ def cml(w, s, x, pairs, epochs, step, noise):
     return (excess.amax(1).relu() * (rank + 1).log()).sum() + s.covariance_weight * penalty
 
 
+def elsa(w, s, x, users, epochs, step, noise):
+    items = functional.normalize(w["items"])
+    scores = x @ items @ items.T - x
+    return ((functional.normalize(scores) - functional.normalize(x)) ** 2).sum(1).mean()
+
+
 OBJECTIVES = {
     "multidae": multidae,
     "multivae": multivae,
@@ -149,4 +155,5 @@ OBJECTIVES = {
     "cdae": cdae,
     "acf": acf,
     "cml": cml,
+    "elsa": elsa,
 }

@@ -12,7 +12,7 @@ models:
   toppop: {}
   puresvd: {}
   multidae: {}
-  multivae: {}
+  multivae: {anneal_steps: 200000}  # training ends long before the KL weight reaches beta
   betavae: {}
   macridvae: {}
 

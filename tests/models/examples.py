@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from recprism.interactions.matrices import SplitMatrices
 from recprism.models.base import model_class
 from recprism.models.table import MODELS
 
@@ -40,3 +41,9 @@ def clustered(n_users=120, n_items=60, seed=0):
     liked[:, 7] = False  # an item that nobody has
     held_out = generator.random(liked.shape) < 0.25
     return tuple(csr_array((liked & part).astype(np.float32)) for part in (~held_out, held_out))
+
+
+def as_split(train):
+    ids = (list(map(str, range(count))) for count in train.shape)
+    nothing = csr_array(train.shape, dtype=np.float32)
+    return SplitMatrices(*ids, train, nothing, nothing)

@@ -13,14 +13,20 @@ from recprism.effectiveness.metrics import evaluate
 from recprism.effectiveness.ranking import top_items
 from recprism.errors import InputError
 from recprism.models.base import IterativeModel, as_array, model_class
+from recprism.models.fitting import fit_model
 from recprism.models.inference import user_codes
 from recprism.models.space import search_space
+from recprism.models.storage import TrainedModel
 from recprism.models.table import MODELS
-from tests.models.examples import build, clustered
+from tests.models.examples import as_split, build, clustered
 
 TRAIN, HELD_OUT = clustered()
+SPLIT = as_split(TRAIN)
 USERS = np.arange(TRAIN.shape[0])
 every_model = pytest.mark.parametrize("name", MODELS)
+every_iterative_model = pytest.mark.parametrize(
+    "name", [name for name in MODELS if issubclass(model_class(MODELS[name]), IterativeModel)]
+)
 
 
 @cache
@@ -70,9 +76,9 @@ def test_scores_do_not_depend_on_who_else_is_scored(name):
 
 
 @every_model
-def test_the_weights_alone_restore_it(name):
-    restored = build(name)
-    restored.restore({key: as_array(weight) for key, weight in fitted(name).weights.items()})
+def test_its_file_restores_it(name, tmp_path):
+    TrainedModel(fitted(name), SPLIT.users, SPLIT.items, TRAIN).write(tmp_path / "model")
+    restored = TrainedModel.read(tmp_path / "model").model
     np.testing.assert_array_equal(scores(restored), scores(fitted(name)))
 
 
@@ -82,9 +88,19 @@ def test_codes_have_a_row_per_user(name):
     assert user_codes(fitted(name), TRAIN).shape == (len(USERS), width)
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in MODELS if issubclass(model_class(MODELS[name]), IterativeModel)]
-)
+@every_iterative_model
+@pytest.mark.parametrize("done", [2, 4])
+def test_a_resumed_fit_has_the_digits_of_an_undisturbed_one(name, done, tmp_path):
+    whole, resumed, seen = build(name, epochs=4), build(name, epochs=4), []
+    snapshots = {}
+    fit_model(whole, SPLIT, lambda epoch: snapshots.update({epoch: whole.snapshot()}))
+    np.savez(tmp_path / "snapshot.npz", allow_pickle=False, **snapshots[done])
+    fit_model(resumed, SPLIT, seen.append, (done, dict(np.load(tmp_path / "snapshot.npz"))))
+    assert seen == list(range(done + 1, 5))
+    np.testing.assert_array_equal(scores(resumed), scores(whole))
+
+
+@every_iterative_model
 def test_validating_between_epochs_does_not_change_training(name):
     model = build(name)
     model.start(TRAIN)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array
 
+from recprism.models.base import Epochs, as_array
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.decomposition import nce_embeddings
 from recprism.models.space import Choice, Range
 from recprism.training.deferred import backend, sparse, torch
@@ -17,11 +20,12 @@ _FIRST_DEVIATION = 0.01
 
 
 class ACFSettings(GradientSettings):
-    learning_rate: Annotated[PositiveFloat, Range(1e-3, 3e-2, log=True)]
+    epochs: Epochs = 50
+    learning_rate: Annotated[PositiveFloat, Range(1e-3, 3e-2, log=True)] = 0.005
     batch_size: PositiveInt = 512
-    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 100
     """Width of all vectors."""
-    l2: Annotated[NonNegativeFloat, Range(1e-5, 1e-2, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(1e-5, 1e-2, log=True)] = 1e-4
     """Multiplies the sum of squared weights, beside the mean loss per user."""
 
 
@@ -36,10 +40,18 @@ class ACF(GradientModel):
     title = "ACF-BPR"
     frozen = ("embeddings",)
 
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        width = min(settings.latent_dim, size.users, size.items)
+        least = float_megabytes(4 * width * (size.users + size.items))
+        return Cost(0.2 * size.relative_cells, network_megabytes(size, width), least)
+
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
-        (n_users, n_items), width = interactions.shape, self.settings.latent_dim
+        embeddings = nce_embeddings(interactions, self.settings.latent_dim, root=1, seed=self.seed)
+        (n_users, n_items), width = interactions.shape, embeddings.shape[1]
+        self.narrow_to(width)
         return {
-            "embeddings": self.tensor(nce_embeddings(interactions, width, root=1, seed=self.seed)),
+            "embeddings": self.tensor(embeddings),
             "users": _FIRST_DEVIATION * self.normal(n_users, width),
             "items": _FIRST_DEVIATION * self.normal(n_items, width),
             "from_user": self.glorot(width, _ATTENTION_WIDTH),
@@ -74,3 +86,6 @@ class ACF(GradientModel):
 
     def decode(self, encoded: torch.Tensor) -> torch.Tensor:
         return backend.multiply(encoded, self.weights["items"].T)
+
+    def item_vectors(self) -> np.ndarray:
+        return as_array(self.weights["items"])

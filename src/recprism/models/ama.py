@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array
 
 from recprism.models.base import as_array
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.decomposition import nce_embeddings
 from recprism.models.space import Choice, Probability, Range
 from recprism.training.deferred import backend, likelihoods, sparse, torch
@@ -19,19 +20,19 @@ _FIRST_DEVIATION = 0.002
 
 
 class AMASettings(GradientSettings):
-    learning_rate: Annotated[PositiveFloat, Range(3e-4, 1e-2, log=True)]
+    learning_rate: Annotated[PositiveFloat, Range(3e-4, 1e-2, log=True)] = 1e-3
     batch_size: PositiveInt = 256
-    latent_dim: Annotated[PositiveInt, Choice((20, 40, 100))]
+    latent_dim: Annotated[PositiveInt, Choice((20, 40, 100))] = 40
     """h: width of the item embeddings and of each facet."""
     facets: PositiveInt = 3
     """d: vectors per user."""
     key_dim: PositiveInt = 3
     """κ: width of keys and queries."""
-    alpha: Annotated[NonNegativeFloat, Range(0.5, 20, log=True)]
+    alpha: Annotated[NonNegativeFloat, Range(0.5, 20, log=True)] = 10
     """α: the error on a user's own items weighs 1 + α·log 2."""
-    l2: Annotated[NonNegativeFloat, Range(1e-5, 1, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(1e-5, 1, log=True)] = 1e-3
     """λ: multiplies ½·mean(S²), beside the mean loss over users and items."""
-    keep_probability: Annotated[Probability, Range(0.2, 0.9, step=0.1)]
+    keep_probability: Annotated[Probability, Range(0.2, 0.9, step=0.1)] = 0.6
     """1 − ρ: the share of a user's items that corruption keeps, without rescaling."""
 
 
@@ -43,22 +44,19 @@ class AMA(GradientModel):
 
     Settings = AMASettings
     title = "AMA"
-    usual = {  # Mai et al.'s for MovieLens
-        "learning_rate": 5e-5,
-        "latent_dim": 40,
-        "alpha": 1,
-        "l2": 1e-5,
-        "keep_probability": 0.7,
-    }
     frozen = ("embeddings",)
 
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        width = min(settings.latent_dim, size.users, size.items)
+        seconds = 0.2 * size.relative_cells * max(1, settings.facets * width / 120)
+        megabytes = network_megabytes(size, width, settings.batch_size)
+        return Cost(seconds, megabytes, float_megabytes(5 * width * size.items))
+
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
-        width, facets, key_dim = (
-            self.settings.latent_dim,
-            self.settings.facets,
-            self.settings.key_dim,
-        )
-        embeddings = nce_embeddings(interactions, width, root=1, seed=self.seed)
+        embeddings = nce_embeddings(interactions, self.settings.latent_dim, root=1, seed=self.seed)
+        width, facets, key_dim = embeddings.shape[1], self.settings.facets, self.settings.key_dim
+        self.narrow_to(width)
         shapes = {
             "key_map": (width, key_dim),
             "value_map": (width, width),
@@ -88,6 +86,9 @@ class AMA(GradientModel):
     def decode(self, encoded: torch.Tensor) -> torch.Tensor:
         scores = backend.multiply(encoded.flatten(0, 1), self.weights["output"].T)
         return scores.unflatten(0, encoded.shape[:2]).amax(1)
+
+    def item_vectors(self) -> np.ndarray:
+        return as_array(self.weights["output"])
 
     def item_affinities(self) -> np.ndarray:
         """Query · key / √κ as facets × items: how strongly each facet attends to each item."""

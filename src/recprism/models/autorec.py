@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array
 
+from recprism.models.base import Epochs
 from recprism.models.space import Choice, Range
 from recprism.training.autoencoder import Autoencoder
 from recprism.training.deferred import likelihoods, sparse, torch
@@ -14,11 +15,12 @@ from recprism.training.trainer import GradientSettings
 
 
 class AutoRecSettings(GradientSettings):
-    learning_rate: Annotated[PositiveFloat, Range(1e-4, 3e-3, log=True)]
+    epochs: Epochs = 50
+    learning_rate: Annotated[PositiveFloat, Range(1e-4, 3e-3, log=True)] = 1e-3
     batch_size: PositiveInt = 100
-    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 200
     """Width of the hidden layer."""
-    l2: Annotated[NonNegativeFloat, Range(1e-3, 0.3, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(1e-3, 0.3, log=True)] = 0.01
     """Multiplies the sum of squared weights, beside the mean loss per user."""
 
 

@@ -3,19 +3,17 @@
 import math
 from typing import Annotated
 
-from pydantic import NonNegativeFloat, NonNegativeInt
+from pydantic import NonNegativeFloat
 
 from recprism.models.multivae import MultiVAE, MultiVAESettings
 from recprism.models.space import Range
 
 
 class BetaVAESettings(MultiVAESettings):
-    l2: Annotated[NonNegativeFloat, Range(math.exp(-12), 1, log=True)]
-    beta: Annotated[NonNegativeFloat, Range(math.exp(0.1), math.exp(6), log=True)]
-    anneal_steps: NonNegativeInt = 0
+    l2: Annotated[NonNegativeFloat, Range(math.exp(-12), 1, log=True)] = 1e-5
+    beta: Annotated[NonNegativeFloat, Range(math.exp(0.1), math.exp(6), log=True)] = 1.2
 
 
 class BetaVAE(MultiVAE):
     Settings = BetaVAESettings
     title = "β-VAE"
-    usual = MultiVAE.usual | {"beta": 4}

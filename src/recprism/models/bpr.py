@@ -1,21 +1,23 @@
 """MF-BPR: matrix factorisation with a pairwise loss (Rendle et al. 2009), from `implicit`."""
 
-from typing import Annotated
+import json
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array, csr_matrix
 
 from recprism.models.base import DivergedError, IterativeModel, IterativeSettings
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.space import Choice, Range
 
 
 class BPRSettings(IterativeSettings):
-    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 100
     """Width of the user and item vectors."""
-    learning_rate: Annotated[PositiveFloat, Range(0.01, 0.1, log=True)]
+    learning_rate: Annotated[PositiveFloat, Range(0.01, 0.1, log=True)] = 0.05
     """The step size of stochastic gradient descent."""
-    l2: Annotated[NonNegativeFloat, Range(1e-4, 0.03, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(1e-4, 0.03, log=True)] = 0.01
     """`implicit`'s regularisation."""
 
 
@@ -30,6 +32,13 @@ class BPR(IterativeModel):
 
     Settings = BPRSettings
     title = "MF-BPR"
+    uses_gpu = False
+
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        least = float_megabytes(settings.latent_dim * (size.users + size.items))
+        seconds = (0.2 + settings.latent_dim / 400) * size.interactions / 1e6
+        return Cost(seconds, network_megabytes(size, settings.latent_dim), least)
 
     def start(self, interactions: csr_array) -> None:
         from implicit.cpu.bpr import BayesianPersonalizedRanking
@@ -37,13 +46,14 @@ class BPR(IterativeModel):
         parts = interactions.indices.astype(np.int32), interactions.indptr.astype(np.int32)
         self.interactions = csr_matrix((interactions.data, *parts), shape=interactions.shape)
         self.log_popularity = np.log1p(interactions.sum(axis=0))
+        self.generator = np.random.default_rng(self.seed)
         self.learner = BayesianPersonalizedRanking(
             factors=self.settings.latent_dim,
             learning_rate=self.settings.learning_rate,
             regularization=self.settings.l2,
             iterations=1,
             num_threads=1,  # several threads race, and no run could be repeated
-            random_state=np.random.default_rng(self.seed),
+            random_state=self.generator,
         )
 
     def run_epoch(self) -> None:
@@ -53,6 +63,22 @@ class BPR(IterativeModel):
             self.learner.fit(self.interactions, show_progress=False)
         except ModelFitError as error:
             raise DivergedError("Training diverged. Lower learning_rate.") from error
+        self._take_weights()
+
+    def snapshot(self) -> dict[str, np.ndarray] | None:
+        return {
+            "users": self.learner.user_factors.copy(),
+            "items": self.learner.item_factors.copy(),
+            "generator": np.array(json.dumps(self.generator.bit_generator.state)),
+        }
+
+    def resume(self, arrays: dict[str, np.ndarray]) -> None:
+        self.learner.user_factors = arrays["users"].copy()
+        self.learner.item_factors = arrays["items"].copy()
+        self.generator.bit_generator.state = json.loads(arrays["generator"].item())
+        self._take_weights()
+
+    def _take_weights(self) -> None:
         # The last column is the item's bias, met by a constant 1 on the user's side.
         items = self.learner.item_factors.copy()
         items[:, -1] += self.log_popularity
@@ -67,3 +93,6 @@ class BPR(IterativeModel):
 
     def decode(self, encoded: np.ndarray) -> np.ndarray:
         return np.pad(encoded, [(0, 0), (0, 1)], constant_values=1) @ self.weights["items"].T
+
+    def item_vectors(self) -> np.ndarray:
+        return self.weights["items"][:, :-1]

@@ -12,7 +12,7 @@ from recprism.training.deferred import sparse, torch
 
 
 class CDAESettings(AutoRecSettings):
-    keep_probability: Annotated[Probability, Range(0.3, 0.9, step=0.1)]
+    keep_probability: Annotated[Probability, Range(0.3, 0.9, step=0.1)] = 0.6
     """The share of a user's items that corruption keeps."""
 
 

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array
 
+from recprism.models.base import Epochs, as_array
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.space import Choice, Range
 from recprism.training.deferred import backend, sparse, torch
 from recprism.training.trainer import GradientModel, GradientSettings
 
 
 class CMLSettings(GradientSettings):
-    learning_rate: Annotated[PositiveFloat, Range(5e-4, 1e-2, log=True)]
+    epochs: Epochs = 50
+    learning_rate: Annotated[PositiveFloat, Range(5e-4, 1e-2, log=True)] = 0.005
     batch_size: PositiveInt = 10_000
     """Interactions per step."""
-    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))]
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 100
     """Width of the user and item points."""
-    covariance_weight: Annotated[NonNegativeFloat, Range(1e-3, 100, log=True)]
+    covariance_weight: Annotated[NonNegativeFloat, Range(1e-3, 100, log=True)] = 0.01
     """Multiplies the squared covariances between dimensions, beside a batch's summed loss."""
     margin: PositiveFloat = 1
     """How much nearer, in squared distance, a user's item should be than another."""
@@ -35,6 +39,12 @@ class CML(GradientModel):
 
     Settings = CMLSettings
     title = "CML"
+
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        least = float_megabytes(4 * settings.latent_dim * (size.users + size.items))
+        megabytes = network_megabytes(size, settings.latent_dim, settings.batch_size)
+        return Cost(1.3 * size.relative_cells, megabytes, least)
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
         width = self.settings.latent_dim
@@ -74,6 +84,9 @@ class CML(GradientModel):
     def decode(self, encoded: torch.Tensor) -> torch.Tensor:
         items = self.weights["items"].detach()
         return backend.multiply(2 * encoded, items.T).sub_(items.norm(dim=1) ** 2)
+
+    def item_vectors(self) -> np.ndarray:
+        return as_array(self.weights["items"])
 
     def _distances(self, users: torch.Tensor, items: torch.Tensor) -> torch.Tensor:
         """Squared, from sorted users to their lists of items, less each user's squared length."""

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recprism.models.base import matrix_digest
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 
 _ITERATIONS = 10
 _REMEMBERED = 8
@@ -11,7 +12,7 @@ _recent: dict[tuple, tuple[np.ndarray, np.ndarray]] = {}
 
 
 def truncated_svd(matrix: csr_array, rank: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """V (items × rank) and σ; fewer columns if the matrix is smaller than `rank`.
+    """V (items × rank) and σ; fewer columns if the matrix's own rank is lower.
 
     Ranks up to 20, and then up to each multiple of 50, are cut from one decomposition. A trial
     therefore gets the same digits as a fit on its own.
@@ -26,6 +27,8 @@ def truncated_svd(matrix: csr_array, rank: int, seed: int) -> tuple[np.ndarray, 
             del _recent[next(iter(_recent))]
         _recent[key] = right.T, sigma
     vectors, sigma = _recent[key]
+    # Beyond the matrix's own rank, directions are rounding noise.
+    rank = min(rank, max(1, np.count_nonzero(sigma > 1e-5 * sigma[0])))
     return vectors[:, :rank].copy(), sigma[:rank].copy()
 
 
@@ -36,4 +39,10 @@ def nce_embeddings(interactions: csr_array, rank: int, root: float, seed: int) -
     weighted = interactions.copy()
     weighted.data = weights[interactions.indices].astype(np.float32)
     vectors, sigma = truncated_svd(weighted, rank, seed)
-    return np.pad(vectors * np.sqrt(sigma), [(0, 0), (0, rank - len(sigma))])
+    return vectors * np.sqrt(sigma)
+
+
+def decomposition_cost(rank: int, size: Size) -> Cost:
+    rank = min(rank, size.users, size.items)
+    least = float_megabytes(rank * (size.users + size.items))
+    return Cost(5 * size.relative_cells, network_megabytes(size, rank), least)

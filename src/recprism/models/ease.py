@@ -1,6 +1,6 @@
 """EASE: item-to-item ridge regression in closed form (Steck 2019)."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import PositiveFloat
@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from recprism.errors import InputError
 from recprism.models.base import DivergedError, Model
+from recprism.models.costs import Cost, Size, float_megabytes
 from recprism.models.space import Range
 from recprism.settings import Settings
 
@@ -15,7 +16,7 @@ _BLOCK = 512
 
 
 class EASESettings(Settings):
-    l2: Annotated[PositiveFloat, Range(10, 1e4, log=True)]
+    l2: Annotated[PositiveFloat, Range(10, 1e4, log=True)] = 200
     """The ridge penalty λ."""
     max_memory_gb: PositiveFloat = 4
     """A catalogue whose items × items matrix needs more is refused."""
@@ -26,7 +27,14 @@ class EASE(Model):
 
     Settings = EASESettings
     title = "EASE"
+    uses_gpu = False
     has_codes = False
+
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        # `fit` refuses a catalogue that is too large, in its own words.
+        seconds = 5 * size.relative_cells + size.items**3 / 1e10
+        return Cost(seconds, 6 * float_megabytes(size.items**2))
 
     def fit(self, interactions: csr_array) -> None:
         from scipy.linalg import LinAlgError, inv

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_array
 
+from recprism.models.base import Epochs, as_array
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.space import Probability, Range
 from recprism.training.deferred import backend, likelihoods, sparse, torch
 from recprism.training.trainer import GradientModel, GradientSettings
@@ -16,15 +19,16 @@ _ANNEAL_EPOCHS = 5
 
 
 class MacridVAESettings(GradientSettings):
-    latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)]
+    epochs: Epochs = 30
+    latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)] = 7
     """The number of concepts."""
-    l2: Annotated[NonNegativeFloat, Range(math.exp(-12), 1, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(math.exp(-12), 1, log=True)] = 3e-5
     """Multiplies the sum of squares of the encoder's weights, the items and the prototypes."""
-    keep_probability: Annotated[Probability, Range(0.05, 1, step=0.05)]
+    keep_probability: Annotated[Probability, Range(0.05, 1, step=0.05)] = 0.5
     """The share of a user's items that dropout keeps, for each concept."""
-    beta: Annotated[NonNegativeFloat, Range(0.05, 5, step=0.05)]
+    beta: Annotated[NonNegativeFloat, Range(0.05, 5, step=0.05)] = 2
     """The largest weight of the KL divergence, which rises by 1 every five epochs."""
-    prior_std: Annotated[PositiveFloat, Range(0.025, 0.25, step=0.025)]
+    prior_std: Annotated[PositiveFloat, Range(0.025, 0.25, step=0.025)] = 0.075
     """The prior's standard deviation."""
     concept_dim: PositiveInt = 100
     """Coordinates of each concept."""
@@ -40,15 +44,13 @@ class MacridVAE(GradientModel):
 
     Settings = MacridVAESettings
     title = "MacridVAE"
-    usual = {  # the defaults of Ma et al.'s code
-        "learning_rate": 0.001,
-        "batch_size": 100,
-        "latent_dim": 7,
-        "l2": 0,
-        "keep_probability": 0.5,
-        "beta": 0.2,
-        "prior_std": 0.075,
-    }
+
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        seconds = 0.09 * settings.latent_dim * size.relative_cells
+        megabytes = network_megabytes(size, settings.concept_dim, settings.batch_size)
+        least = float_megabytes((8 * settings.concept_dim + 2 * settings.latent_dim) * size.items)
+        return Cost(seconds, megabytes, least)
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
         n_items, width = interactions.shape[1], self.settings.concept_dim
@@ -69,7 +71,7 @@ class MacridVAE(GradientModel):
         items, log_concepts = self._catalogue(training=True)
         mean, log_precision = self._encoder(rows, log_concepts.exp(), training=True)
         deviation = self.settings.prior_std * (-log_precision / 2).exp()
-        codes = self._with_concept(_unit(mean + self.normal(*mean.shape) * deviation))
+        codes = self._with_concept(backend.unit(mean + self.normal(*mean.shape) * deviation))
         table = torch.cat([items, log_concepts.T], 1)
         error = likelihoods.reconstruction(
             likelihoods.multinomial_mixture, codes, table, rows, self.dtype
@@ -94,10 +96,13 @@ class MacridVAE(GradientModel):
     def codes(self, encoded: torch.Tensor) -> torch.Tensor:
         return encoded.mean(2)
 
+    def item_vectors(self) -> np.ndarray:
+        return as_array(backend.unit(self.weights["items"]))
+
     def _catalogue(self, training: bool) -> tuple[torch.Tensor, torch.Tensor]:
         """Unit item vectors, and the log of their weights as concepts × items."""
-        items = _unit(self.weights["items"])
-        prototypes = _unit(self.weights["prototypes"]) / self.settings.temperature
+        items = backend.unit(self.weights["items"])
+        prototypes = backend.unit(self.weights["prototypes"]) / self.settings.temperature
         logits = backend.product(prototypes, items.T, torch.float32)
         if training:  # a Gumbel-softmax sample
             logits = logits - self.uniform(*logits.shape).clamp_(min=1e-20).log_().neg_().log_()
@@ -118,14 +123,10 @@ class MacridVAE(GradientModel):
         outputs = backend.product(hidden.flatten(0, 1), self.weights["encoder"], dtype)
         outputs = (outputs + self.weights["encoder_bias"]).unflatten(0, hidden.shape[:2])
         mean, log_precision = outputs.chunk(2, dim=2)
-        return _unit(mean), log_precision
+        return backend.unit(mean), log_precision
 
     def _with_concept(self, codes: torch.Tensor) -> torch.Tensor:
         """Append a one-hot, which picks up log c from the item table in the same product."""
         concepts, users, _ = codes.shape
         one_hot = torch.eye(concepts, device=self.torch_device)[:, None].expand(-1, users, -1)
         return torch.cat([codes / self.settings.temperature, one_hot], 2)
-
-
-def _unit(vectors: torch.Tensor) -> torch.Tensor:
-    return vectors * (vectors * vectors).sum(-1, keepdim=True).clamp(min=1e-12).rsqrt()

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, NonNegativeFloat, PositiveInt
 from scipy.sparse import csr_array
 
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.space import Probability, Range
 from recprism.training.autoencoder import Autoencoder
 from recprism.training.deferred import likelihoods, sparse, torch
@@ -17,11 +18,11 @@ HiddenLayers = Annotated[int, Field(ge=0, le=6)]
 
 
 class MultiDAESettings(GradientSettings):
-    latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)]
+    latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)] = 20
     """Width of the user code."""
-    hidden_layers: Annotated[HiddenLayers, Range(0, 4, step=1)]
+    hidden_layers: Annotated[HiddenLayers, Range(0, 4, step=1)] = 1
     """Layers of 128, 256, … units on each side of the code."""
-    l2: Annotated[NonNegativeFloat, Range(math.exp(-10), 1, log=True)]
+    l2: Annotated[NonNegativeFloat, Range(math.exp(-10), 1, log=True)] = 3e-4
     """Multiplies the sum of squared weights, beside the mean loss per user."""
     keep_probability: Probability = 0.5
     """The share of a user's items that dropout keeps."""
@@ -35,15 +36,15 @@ class MultiDAE(Autoencoder):
 
     Settings: ClassVar[Any] = MultiDAESettings
     title = "MultiDAE"
-    usual = {  # Liang et al.'s
-        "learning_rate": 0.001,
-        "batch_size": 500,
-        "latent_dim": 200,
-        "hidden_layers": 1,
-        "l2": 2e-5,
-        "keep_probability": 0.5,
-    }
     outputs_per_dimension: ClassVar[int] = 1
+
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        layers, latent_dim = settings.hidden_layers, settings.latent_dim
+        outer = 64 * 2**layers if layers else latent_dim
+        seconds = 0.07 * 2.1**layers * size.relative_cells * max(1, latent_dim / 64)
+        megabytes = network_megabytes(size, max(outer, latent_dim), settings.batch_size)
+        return Cost(seconds, megabytes, float_megabytes(8 * outer * size.items))
 
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
         hidden = [128 * 2**layer for layer in range(self.settings.hidden_layers)]

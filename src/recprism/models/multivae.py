@@ -12,10 +12,10 @@ from recprism.training.deferred import sparse, torch
 
 
 class MultiVAESettings(MultiDAESettings):
-    beta: Annotated[NonNegativeFloat, Range(0.01, 1, step=0.01)]
-    """The largest weight of the KL divergence."""
-    anneal_steps: NonNegativeInt = 200_000
-    """The KL weight is min(beta, step / anneal_steps); 0 gives beta from the start."""
+    beta: Annotated[NonNegativeFloat, Range(0.01, 1, step=0.01)] = 0.2
+    """The weight of the KL divergence."""
+    anneal_steps: NonNegativeInt = 0
+    """If above 0, the KL weight is min(beta, step / anneal_steps), as in the papers."""
 
 
 class MultiVAE(MultiDAE):
@@ -23,7 +23,6 @@ class MultiVAE(MultiDAE):
 
     Settings: ClassVar[Any] = MultiVAESettings
     title = "MultiVAE"
-    usual = MultiDAE.usual | {"l2": 0, "beta": 0.2}
     outputs_per_dimension = 2
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:

@@ -1,18 +1,22 @@
-"""A trained model's file: arrays and JSON in one .npz, with no pickle and no torch format."""
+"""A trained model's file: arrays and JSON in one .npz, with no pickle and no torch format.
+
+Each group of arrays has a prefix of its own. Format 2 added sparse weights and `folds_in`.
+"""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from recprism.errors import InputError
 from recprism.files import atomic, check_format, reading
-from recprism.models.base import Model, as_array, model_class
+from recprism.models.base import Model, class_path, model_class
+from recprism.models.packing import pack, unpack
 
-FORMAT_VERSION = 1
-_WEIGHT = "weight."
+FORMAT_VERSION = 2
+_WEIGHT = "weight"
 
 
 @dataclass(frozen=True)
@@ -25,40 +29,48 @@ class TrainedModel:
     history: csr_array
 
     def write(self, path: Path) -> None:
-        kind = type(self.model)
+        write_model_file(path, *self.to_contents())
+
+    @classmethod
+    def read(cls, path: Path, device: str = "cpu") -> Self:
+        return cls.from_contents(*read_model_file(path), device)
+
+    def to_contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The file's header and arrays."""
+        arrays, sparse_weights = pack(self.model.weights, _WEIGHT)
         header = {
-            "format": FORMAT_VERSION,
-            "class": f"{kind.__module__}.{kind.__qualname__}",
+            "class": class_path(type(self.model)),
             "settings": self.model.settings.model_dump(mode="json"),
             "seed": self.model.seed,
             "folds_in": self.model.folds_in,
+            "sparse_weights": sparse_weights,
             "users": self.users,
             "items": self.items,
         }
-        arrays = {_WEIGHT + name: as_array(weight) for name, weight in self.model.weights.items()}
-        for name, array in arrays.items():
-            if array.dtype == object:
-                raise InputError(f"{kind.__name__}'s {name} is not a dense array or tensor.")
-        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-        arrays["offsets"], arrays["history"] = self.history.indptr, self.history.indices
-        with atomic(path) as scratch:
-            np.savez(scratch, allow_pickle=False, **arrays)
+        return header, arrays | {"offsets": self.history.indptr, "history": self.history.indices}
 
     @classmethod
-    def read(cls, path: Path, device: str = "cpu") -> "TrainedModel":
-        with reading(path), np.load(path) as file:
-            arrays = dict(file)
-            header = json.loads(arrays["header"].tobytes())
-            check_format(path, header["format"], FORMAT_VERSION)
+    def from_contents(
+        cls, header: dict[str, Any], arrays: dict[str, np.ndarray], device: str = "cpu"
+    ) -> Self:
         model = model_class(header["class"])(header["settings"], header["seed"], device)
         model.folds_in = header.get("folds_in", False)
-        model.restore(
-            {
-                name.removeprefix(_WEIGHT): array
-                for name, array in arrays.items()
-                if name.startswith(_WEIGHT)
-            }
-        )
+        model.restore(unpack(arrays, header.get("sparse_weights", {}), _WEIGHT))
         users, items = header["users"], header["items"]
         parts = np.ones(len(arrays["history"]), np.float32), arrays["history"], arrays["offsets"]
         return cls(model, users, items, csr_array(parts, shape=(len(users), len(items))))
+
+
+def write_model_file(path: Path, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
+    text = json.dumps({"format": FORMAT_VERSION} | header)
+    # Given a name, NumPy would add .npz to it.
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
+
+
+def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    with reading(path), np.load(path) as file:
+        arrays = dict(file)
+        header = json.loads(arrays.pop("header").tobytes())
+        check_format(path, header.pop("format"), FORMAT_VERSION)
+    return header, arrays

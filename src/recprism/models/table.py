@@ -16,4 +16,5 @@ MODELS = {
     "cml": "recprism.models.cml.CML",
     "plrec": "recprism.models.plrec.PLRec",
     "ease": "recprism.models.ease.EASE",
+    "elsa": "recprism.models.elsa.ELSA",
 }

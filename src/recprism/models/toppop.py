@@ -10,6 +10,7 @@ class TopPopular(Model):
     """Scores an item by the number of users who have it."""
 
     title = "Top-Popular"
+    uses_gpu = False
     has_codes = False
 
     def fit(self, interactions: csr_array) -> None:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from recprism.errors import InputError, suggestion
 from recprism.messages import describe
 from recprism.models.base import IterativeModel, Model, model_class, stops_early
-from recprism.models.space import Choice, Range, Space, search_space
+from recprism.models.space import Choice, Range, Space, search_space, untuned_defaults
 from recprism.models.table import MODELS
 from recprism.settings import Settings
 
@@ -110,13 +110,9 @@ def make_recipe(name: str, entry: ModelEntry, dataset: str, row: dict[str, Any])
     if isabstract(model):
         lacking = ", ".join(sorted(model.__abstractmethods__))
         raise InputError(f"models.{name}.class: {path} lacks the methods {lacking}.")
-    fields, space = model.Settings.model_fields, search_space(model.Settings)
-    defaults = {
-        key: field.get_default(call_default_factory=True)
-        for key, field in fields.items()
-        if not field.is_required() and key not in space
-    }
-    recipe = Recipe(path, {}, space).updated(defaults, "models", name)
+    fields = model.Settings.model_fields
+    recipe = Recipe(path, {}, search_space(model.Settings))
+    recipe = recipe.updated(untuned_defaults(model.Settings), "models", name)
     given = (entry.model_extra or {}) | entry.per_dataset.get(dataset, {})
     recipe = recipe.updated(given, "models", name)
     filled = {

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
+
+from recprism.models.base import as_array
+from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.training.deferred import backend, likelihoods, sparse, torch
 from recprism.training.trainer import GradientModel
 
@@ -11,9 +16,18 @@ from recprism.training.trainer import GradientModel
 class Autoencoder(GradientModel):
     """Keeps `input`, `output` (both items × width) and named stacks of layers between them."""
 
+    @classmethod
+    def cost(cls, settings: Any, size: Size) -> Cost:
+        width = settings.latent_dim
+        megabytes = network_megabytes(size, width, settings.batch_size)
+        return Cost(0.2 * size.relative_cells, megabytes, float_megabytes(8 * width * size.items))
+
     def epoch_cost(self) -> float:
         # The likelihood and the sparse input cost about as much as 200 weights per item.
         return self.count_parameters() + 200 * self.rows.n_items
+
+    def item_vectors(self) -> np.ndarray:
+        return as_array(self.weights["output"])
 
     def outer_weights(self, n_items: int, first: int, last: int) -> dict[str, torch.Tensor]:
         return {

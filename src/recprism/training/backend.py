@@ -44,6 +44,11 @@ def gram(points: Tensor, dtype: torch.dtype) -> Tensor:
     return _Gram.apply(points.to(dtype)).float()
 
 
+def unit(vectors: Tensor) -> Tensor:
+    """At length 1 along the last axis; a zero vector stays zero."""
+    return vectors * (vectors * vectors).sum(-1, keepdim=True).clamp(min=1e-12).rsqrt()
+
+
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, left: Tensor, right: Tensor) -> Tensor:

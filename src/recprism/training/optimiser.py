@@ -20,11 +20,18 @@ class Adam:
             moments = torch.zeros_like(weight), torch.zeros_like(weight)
             self.groups[l2].append((weight, *moments, weight.new_zeros(())))
 
+    def state(self) -> list[Tensor]:
+        """Each weight's two moments and count of steps."""
+        return [part for group in self.groups.values() for _, *parts in group for part in parts]
+
     @torch.no_grad()
     def step(self) -> None:
         for l2, group in self.groups.items():
-            weights, means, squares, steps = map(list, zip(*group, strict=True))
-            gradients = [weight.grad for weight in weights]
+            reached = [entry for entry in group if entry[0].grad is not None]
+            if not reached:
+                continue
+            weights, means, squares, steps = map(list, zip(*reached, strict=True))
+            gradients = [weight.grad.to_dense() for weight in weights]
             adam(
                 weights,
                 gradients,

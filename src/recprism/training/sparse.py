@@ -99,6 +99,16 @@ class Rows:
         return powers / self.totals(powers).gather(1, owners)
 
 
+def from_scipy(array: Any, device: torch.device) -> Tensor:
+    """A float32 sparse tensor: CSR or CSC if the array is, and otherwise COO."""
+    entries = array.tocoo()
+    tensor = torch.sparse_coo_tensor(
+        np.stack(entries.coords), entries.data, entries.shape, dtype=torch.float32, device=device
+    ).coalesce()
+    layout = {"csr": torch.sparse_csr, "csc": torch.sparse_csc}.get(array.format)
+    return tensor.to_sparse(layout=layout) if layout else tensor
+
+
 def weighted_sums(rows: Rows, weights: Tensor, table: Tensor) -> Tensor:
     """For each head and row, Σ weight · table[item] over the row: heads × rows × width."""
     return _WeightedSums.apply(rows, weights, table)

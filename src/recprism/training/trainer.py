@@ -5,21 +5,21 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from functools import cached_property
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
-from recprism.models.base import DivergedError, IterativeModel, IterativeSettings
+from recprism.models.base import DivergedError, IterativeModel, IterativeSettings, as_array
 from recprism.models.space import Choice, Range
 from recprism.training.deferred import backend, optimiser, sparse, torch
 
 
 class GradientSettings(IterativeSettings):
-    learning_rate: Annotated[PositiveFloat, Range(math.exp(-10), math.exp(-2), log=True)]
+    learning_rate: Annotated[PositiveFloat, Range(math.exp(-10), math.exp(-2), log=True)] = 1e-3
     """Adam's step size."""
-    batch_size: Annotated[PositiveInt, Choice((128, 256, 512, 1024))]
+    batch_size: Annotated[PositiveInt, Choice((128, 256, 512, 1024))] = 128
     """Users per step."""
 
 
@@ -28,6 +28,8 @@ class GradientModel(IterativeModel):
 
     frozen: ClassVar[tuple[str, ...]] = ()
     """Weights that are stored but not trained."""
+    resumable: ClassVar[bool] = False
+    """A plug-in sets this if its epochs change nothing but the weights and `self.generator`."""
 
     @abstractmethod
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
@@ -61,6 +63,29 @@ class GradientModel(IterativeModel):
             self.settings.learning_rate,
         )
 
+    def snapshot(self) -> dict[str, np.ndarray] | None:
+        if not (self.resumable or self.is_built_in()):
+            return None
+        arrays = {name: as_array(tensor).copy() for name, tensor in self._changing().items()}
+        return arrays | {
+            "generator": as_array(self.generator.get_state()),
+            "steps": np.array(self.steps),
+        }
+
+    def resume(self, arrays: dict[str, np.ndarray]) -> None:
+        for name, tensor in self._changing().items():
+            tensor.detach().copy_(torch.tensor(arrays[name]))
+        self.generator.set_state(torch.tensor(arrays["generator"]))
+        self.steps = int(arrays["steps"])
+
+    def _changing(self) -> dict[str, torch.Tensor]:
+        dense = {
+            f"weight.{name}": weight
+            for name, weight in self.weights.items()
+            if getattr(weight, "layout", None) == torch.strided
+        }
+        return dense | {f"adam.{number}": part for number, part in enumerate(self.adam.state())}
+
     def run_epoch(self) -> None:
         order = torch.randperm(
             self.count_examples(), generator=self.generator, device=self.torch_device
@@ -86,8 +111,17 @@ class GradientModel(IterativeModel):
         with torch.no_grad():
             return self.represent(sparse.Rows.from_matrix(histories, self.torch_device), known)
 
-    def restore(self, arrays: dict[str, np.ndarray]) -> None:
-        self.weights = {name: self.tensor(array) for name, array in arrays.items()}
+    def restore(self, arrays: dict[str, Any]) -> None:
+        self.weights = {name: self._stored_tensor(array) for name, array in arrays.items()}
+
+    def _stored_tensor(self, array: Any) -> torch.Tensor:
+        if issparse(array):
+            return self.tensor(array)
+        return torch.tensor(array, device=self.torch_device).contiguous()
+
+    def environment(self) -> dict[str, str]:
+        precision = str(self.dtype).removeprefix("torch.")
+        return {"device": self.torch_device.type, "precision": precision}
 
     def count_parameters(self) -> int:
         return sum(weight.numel() for _, weight in self._trained())
@@ -104,7 +138,10 @@ class GradientModel(IterativeModel):
         """Of the large products in training. Weights, and all inference, stay in float32."""
         return backend.choose_dtype(self.precision, self.torch_device)
 
-    def tensor(self, array: np.ndarray) -> torch.Tensor:
+    def tensor(self, array: Any) -> torch.Tensor:
+        """In float32 on the device; sparse if the array is."""
+        if issparse(array):
+            return sparse.from_scipy(array, self.torch_device)
         return torch.tensor(array, dtype=torch.float32, device=self.torch_device).contiguous()
 
     def zeros(self, *shape: int) -> torch.Tensor:
