@@ -28,7 +28,7 @@ def truncated_svd(matrix: csr_array, rank: int, seed: int) -> tuple[np.ndarray, 
         _recent[key] = right.T, sigma
     vectors, sigma = _recent[key]
     # Beyond the matrix's own rank, directions are rounding noise.
-    rank = min(rank, max(1, np.count_nonzero(sigma > 1e-5 * sigma[0])))
+    rank = min(rank, max(1, int((sigma > 1e-5 * sigma[0]).sum())))
     return vectors[:, :rank].copy(), sigma[:rank].copy()
 
 

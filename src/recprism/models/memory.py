@@ -21,7 +21,7 @@ class TooLargeError(InputError):
 @contextmanager
 def within_memory(model: Model, interactions: csr_array) -> Iterator[None]:
     """Refuse a model that cannot fit, and explain an allocation that fails in the block."""
-    size = Size(*interactions.shape, interactions.nnz)
+    size = Size(interactions.shape[0], interactions.shape[1], interactions.nnz)
     advice = (
         f"for {size.users:,} users and {size.items:,} items. Lower its size settings, such as "
         "latent_dim or batch_size, or raise min_item_interactions."

@@ -102,8 +102,9 @@ class Rows:
 def from_scipy(array: Any, device: torch.device) -> Tensor:
     """A float32 sparse tensor: CSR or CSC if the array is, and otherwise COO."""
     entries = array.tocoo()
+    places, values = torch.tensor(np.stack(entries.coords)), torch.tensor(entries.data)
     tensor = torch.sparse_coo_tensor(
-        np.stack(entries.coords), entries.data, entries.shape, dtype=torch.float32, device=device
+        places, values, entries.shape, dtype=torch.float32, device=device
     ).coalesce()
     layout = {"csr": torch.sparse_csr, "csc": torch.sparse_csc}.get(array.format)
     return tensor.to_sparse(layout=layout) if layout else tensor
