@@ -7,6 +7,7 @@ Each takes the weights, the settings, a dense batch, its users, the step and a s
 import math
 
 import torch
+from torch.distributions import Normal
 from torch.nn import functional
 
 
@@ -144,6 +145,34 @@ def elsa(w, s, x, users, epochs, step, noise):
     return ((functional.normalize(scores) - functional.normalize(x)) ** 2).sum(1).mean()
 
 
+def recvae_encoder(w, x):
+    def block(inputs, n):
+        swish = inputs * inputs.sigmoid()
+        centred = swish - swish.mean(1, keepdim=True)
+        normalised = centred / ((centred**2).mean(1, keepdim=True) + 0.1).sqrt()
+        return normalised * w[f"norm{n}"] + w[f"norm{n}_bias"]
+
+    layers = [block(x @ w["input"] + w["input_bias"], 0)]
+    for n in range(4):
+        inputs = layers[-1] @ w[f"encoder{n}"] + w[f"encoder{n}_bias"]
+        layers.append(block(inputs + sum(layers), n + 1))
+    mean, log_variance = (layers[-1] @ w["encoder4"] + w["encoder4_bias"]).chunk(2, 1)
+    return Normal(mean, (log_variance / 2).exp())
+
+
+def recvae(w, s, x, users, epochs, step, noise):
+    """At an epoch's first step, when the prior's encoder equals the one in training."""
+    posterior = recvae_encoder(w, functional.normalize(x) * dropped(x, s, noise))
+    z = posterior.mean + noise.normal(*posterior.mean.shape) * posterior.stddev
+    with torch.no_grad():
+        old = recvae_encoder(w, functional.normalize(x))
+    mixture = [(0.15, Normal(0, 1)), (0.75, old), (0.1, Normal(0, math.exp(5)))]
+    prior = sum(share * part.log_prob(z).exp() for share, part in mixture)
+    kl = (posterior.log_prob(z) - prior.log()).sum(1)
+    logits = functional.linear(z, w["output"], w["output_bias"][:, 0])
+    return (s.gamma * x.sum(1) * kl - (logits.log_softmax(1) * x).sum(1)).mean()
+
+
 OBJECTIVES = {
     "multidae": multidae,
     "multivae": multivae,
@@ -156,4 +185,5 @@ OBJECTIVES = {
     "acf": acf,
     "cml": cml,
     "elsa": elsa,
+    "recvae": recvae,
 }

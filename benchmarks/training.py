@@ -48,7 +48,15 @@ AMA_PAPER = [
     ("plrec", {"latent_dim": 100, "l2": 1e4}),
     ("ease", {"l2": 500}),
 ]
-GROUPS = {"study": STUDY, "corners": CORNERS, "ama": AMA_PAPER}
+ELSA = [("elsa", {"latent_dim": 128, "batch_size": size}) for size in (512, 1024)]
+BASELINES = [("ials", {"latent_dim": 128, "l2": 50}), ("itemknn", {})]
+GROUPS = {
+    "study": STUDY,
+    "corners": CORNERS,
+    "ama": AMA_PAPER,
+    "elsa": ELSA,
+    "baselines": BASELINES,
+}
 IN_RECBOLE = ("multivae", "multidae", "macridvae")
 
 
@@ -66,7 +74,7 @@ def our_seconds(name, settings, train, precision):
 
         return seconds(lambda: model.fit(train), repeats=1)
     # Weights for each user make a step's cost depend on their number, so those models run whole.
-    part = train if name in ("cdae", "acf", "cml", "bpr") else train[: users_to_time(train)]
+    part = train if name in ("cdae", "acf", "cml", "bpr", "ials") else train[: users_to_time(train)]
     model.start(part)
     return seconds(model.run_epoch, repeats=4, enough=3) * train.shape[0] / part.shape[0]
 
@@ -143,7 +151,7 @@ def compare(shape, cases, recbole, precision, rate):
         ours, peak = apart(our_seconds, name, settings, train, precision)
         plain = name in OBJECTIVES and apart(plain_seconds, name, settings, train)[0]
         peer = (name, settings) in shared and next(in_recbole)
-        dense = name in OBJECTIVES and name not in ("acf", "cml")
+        dense = name in OBJECTIVES and name not in ("acf", "cml", "elsa")
         print_row(
             label(shape),
             f"{name} {' '.join(f'{key}={value}' for key, value in settings.items())}",

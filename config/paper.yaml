@@ -2,11 +2,15 @@
 seeds: [41, 53, 61, 67, 71]
 
 datasets:
-  amazon-cd: {source: amazon-cd, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
-  ml-1m: {source: ml-1m, min_rating: 1, genome: true}
-  yelp: {source: yelp, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
-  goodreads-children:
-    {source: goodreads-children, min_rating: 1, min_user_interactions: 10, min_item_interactions: 10}
+  amazon-cd: &ten-core
+    source: amazon-cd
+    min_rating: 1
+    min_user_interactions: 10
+    min_item_interactions: 10
+    factors: {drop_remainder: false}  # the paper keeps the cluster of left-over tags
+  ml-1m: {source: ml-1m, min_rating: 1, genome: true, factors: {drop_remainder: false}}
+  yelp: {<<: *ten-core, source: yelp}
+  goodreads-children: {<<: *ten-core, source: goodreads-children}
 
 models:
   toppop: {}

@@ -18,11 +18,18 @@ COMMON = {
     "keep_probability": 0.7,
     "prior_std": 0.1,
     "concept_dim": 12,
+    "hidden_dim": 16,
+    "neighbours": 10,
     "alpha": 2,
     "root": 1,
     "covariance_weight": 3,
 }
-OWN = {"cml": {"batch_size": 200}, "ease": {"l2": 50}, "bpr": {"learning_rate": 0.1}}
+OWN = {
+    "cml": {"batch_size": 200},
+    "ease": {"l2": 50},
+    "ials": {"l2": 5},
+    "bpr": {"learning_rate": 0.1},
+}
 
 
 def build(name, seed=0, precision="float32", **changes):

@@ -7,12 +7,14 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy.sparse import random_array
+from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.plain import OBJECTIVES
 from recprism.effectiveness.metrics import evaluate
 from recprism.effectiveness.ranking import top_items
 from recprism.errors import InputError
 from recprism.models.base import IterativeModel, as_array, model_class
+from recprism.models.costs import Size
 from recprism.models.fitting import fit_model
 from recprism.models.inference import user_codes
 from recprism.models.space import search_space
@@ -84,8 +86,36 @@ def test_its_file_restores_it(name, tmp_path):
 
 @every_model
 def test_codes_have_a_row_per_user(name):
-    width = {"toppop": 0, "ease": 0, "ama": 3 * 4}.get(name, 4)
+    width = {"toppop": 0, "ease": 0, "itemknn": 0, "ama": 3 * 4}.get(name, 4)
     assert user_codes(fitted(name), TRAIN).shape == (len(USERS), width)
+
+
+@every_model
+def test_item_vectors_have_a_row_per_item_and_show_the_groups(name):
+    if not fitted(name).has_codes:
+        with pytest.raises(InputError, match="has no item vectors"):
+            fitted(name).item_vectors()
+        return
+    vectors = fitted(name).item_vectors()
+    assert (type(vectors), len(vectors)) == (np.ndarray, TRAIN.shape[1])
+    nearest = NearestNeighbors(n_neighbors=1, metric="cosine").fit(vectors).kneighbors()[1][:, 0]
+    assert (nearest % 3 == np.arange(len(vectors)) % 3).mean() > 0.85
+
+
+@every_model
+def test_it_names_its_device_and_precision(name):
+    precision = "bfloat16" if name in OBJECTIVES else "float32"
+    model = build(name, precision="bfloat16")
+    assert model.environment() == {"device": "cpu", "precision": precision}
+    assert model.uses_gpu == (name in OBJECTIVES)
+
+
+@every_model
+def test_its_cost_grows_with_the_data(name):
+    model = build(name)
+    small, large = (model.cost(model.settings, Size(n, n, 100 * n)) for n in (10**3, 10**5))
+    assert 0 < small.seconds < large.seconds
+    assert large.least_megabytes < large.megabytes
 
 
 @every_iterative_model
@@ -118,7 +148,8 @@ def test_it_has_a_search_space(name):
 def test_no_model_imports_torch_before_it_trains():
     program = (
         "import sys; from recprism.models.base import model_class;"
-        "from recprism.models.table import MODELS; list(map(model_class, MODELS.values()));"
+        "from recprism.models.table import MODELS; kinds = map(model_class, MODELS.values());"
+        "[kind({}, device='auto').environment() for kind in kinds if not kind.uses_gpu];"
         "print({'torch', 'sklearn', 'implicit'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import csr_array
 
-from recprism.models.base import DivergedError, IterativeModel, IterativeSettings
+from recprism.models.base import IterativeModel, IterativeSettings
 from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
+from recprism.models.implicit_library import calling_implicit, implicit_matrix
 from recprism.models.space import Choice, Range
 
 
@@ -43,8 +44,7 @@ class BPR(IterativeModel):
     def start(self, interactions: csr_array) -> None:
         from implicit.cpu.bpr import BayesianPersonalizedRanking
 
-        parts = interactions.indices.astype(np.int32), interactions.indptr.astype(np.int32)
-        self.interactions = csr_matrix((interactions.data, *parts), shape=interactions.shape)
+        self.interactions = implicit_matrix(interactions)
         self.log_popularity = np.log1p(interactions.sum(axis=0))
         self.generator = np.random.default_rng(self.seed)
         self.learner = BayesianPersonalizedRanking(
@@ -57,12 +57,8 @@ class BPR(IterativeModel):
         )
 
     def run_epoch(self) -> None:
-        from implicit.recommender_base import ModelFitError
-
-        try:
+        with calling_implicit("Lower learning_rate."):
             self.learner.fit(self.interactions, show_progress=False)
-        except ModelFitError as error:
-            raise DivergedError("Training diverged. Lower learning_rate.") from error
         self._take_weights()
 
     def snapshot(self) -> dict[str, np.ndarray] | None:

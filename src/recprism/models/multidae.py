@@ -69,10 +69,7 @@ class MultiDAE(Autoencoder):
 
     def encoder(self, rows: sparse.Rows, training: bool) -> torch.Tensor:
         """The bottleneck before any activation."""
-        values = rows.lengths.rsqrt().index_select(0, rows.owners)
-        if training:
-            values *= self.dropout(len(values))
-        hidden = self.first_layer(rows, values)
+        hidden = self.normalised_first_layer(rows, training)
         for layer in range(self.settings.hidden_layers):
             hidden = self.layer(f"encoder{layer}", hidden.tanh(), training)
         return hidden

@@ -17,4 +17,7 @@ MODELS = {
     "plrec": "recprism.models.plrec.PLRec",
     "ease": "recprism.models.ease.EASE",
     "elsa": "recprism.models.elsa.ELSA",
+    "ials": "recprism.models.ials.IALS",
+    "itemknn": "recprism.models.itemknn.ItemKNN",
+    "recvae": "recprism.models.recvae.RecVAE",
 }

@@ -49,6 +49,13 @@ class Autoencoder(GradientModel):
         sums = sparse.weighted_sums(rows, values[None], self.weights["input"])[0]
         return sums + self.weights["input_bias"]
 
+    def normalised_first_layer(self, rows: sparse.Rows, training: bool) -> torch.Tensor:
+        """The same for rows of unit length, with dropout in training."""
+        values = rows.lengths.rsqrt().index_select(0, rows.owners)
+        if training:
+            values *= self.dropout(len(values))
+        return self.first_layer(rows, values)
+
     def layer(self, name: str, inputs: torch.Tensor, training: bool) -> torch.Tensor:
         dtype = self.dtype if training else torch.float32
         return backend.product(inputs, self.weights[name], dtype) + self.weights[f"{name}_bias"]

@@ -59,6 +59,10 @@ class Rows:
         columns = csr_array(parts, shape=(len(self), self.n_items)).tocsc()
         return torch.from_numpy(columns.data), torch.from_numpy(columns.indptr).long()
 
+    def dense(self) -> Tensor:
+        flat = torch.zeros(len(self) * self.n_items, device=self.items.device)
+        return flat.index_fill_(0, self.positions, 1).view(len(self), self.n_items)
+
     def take(self, rows: Tensor) -> "Rows":
         offsets = torch.cat([rows.new_zeros(1), self.lengths[rows].cumsum(0)])
         taken = Rows(offsets, self.items.new_empty(int(offsets[-1])), self.n_items)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
@@ -59,7 +60,10 @@ class GradientModel(IterativeModel):
         self.weights = self.first_weights(interactions)
         self.steps = 0
         self.adam = optimiser.Adam(
-            [(weight.requires_grad_(), self.penalty(name)) for name, weight in self._trained()],
+            [
+                (weight.requires_grad_(), self.penalty(name))
+                for name, weight in self.trained_weights()
+            ],
             self.settings.learning_rate,
         )
 
@@ -87,6 +91,10 @@ class GradientModel(IterativeModel):
         return dense | {f"adam.{number}": part for number, part in enumerate(self.adam.state())}
 
     def run_epoch(self) -> None:
+        self.run_pass(self.loss)
+
+    def run_pass(self, loss_of: Callable[[torch.Tensor], torch.Tensor]) -> None:
+        """One step for each batch of the shuffled examples."""
         order = torch.randperm(
             self.count_examples(), generator=self.generator, device=self.torch_device
         )
@@ -95,7 +103,7 @@ class GradientModel(IterativeModel):
         torch.set_flush_denormal(True)
         try:
             for batch in order.split(self.settings.batch_size):
-                loss = self.loss(batch)
+                loss = loss_of(batch)
                 loss.backward()
                 self.adam.step()
                 self.after_step()
@@ -124,9 +132,9 @@ class GradientModel(IterativeModel):
         return {"device": self.torch_device.type, "precision": precision}
 
     def count_parameters(self) -> int:
-        return sum(weight.numel() for _, weight in self._trained())
+        return sum(weight.numel() for _, weight in self.trained_weights())
 
-    def _trained(self) -> list[tuple[str, torch.Tensor]]:
+    def trained_weights(self) -> list[tuple[str, torch.Tensor]]:
         return [(name, weight) for name, weight in self.weights.items() if name not in self.frozen]
 
     @cached_property
