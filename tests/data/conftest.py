@@ -11,6 +11,8 @@ def published(tmp_path_factory):
 
 
 @pytest.fixture
-def mirror(published):
+def mirror(published, monkeypatch):
+    """A server of the invented files, to which the real files' checksums do not apply."""
+    monkeypatch.setattr("recprism.datasets.sources._CHECKSUMS", {})
     with serving(published[0]) as server:
         yield server

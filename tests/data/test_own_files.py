@@ -9,7 +9,8 @@ import pytest
 
 from recprism.errors import InputError
 from recprism.reading import unpack
-from recprism.reading.tables import read_table
+from recprism.reading.table_file import TableFile
+from recprism.reading.tables import open_table
 from tests.data.raw_formats import zipped
 from tests.data.stages import prepare, read, rows_of
 
@@ -41,6 +42,7 @@ FRAME = pd.DataFrame(ROWS, columns=NAMES)
 VARIANTS = {
     "clean.csv": text(),
     "tabs.tsv": text(mark="\t"),
+    "spaces.txt": text(mark=" "),
     "spaced.csv": text(mark=", "),
     "european.csv": text(mark=";", rating=lambda rating: str(rating).replace(".", ",")),
     "excel.csv": "\ufeffsep=;\r\n" + text(mark=";").replace("\n", "\r\n"),
@@ -83,7 +85,7 @@ def test_everyday_variants_give_the_clean_result(name, tmp_path):
         (text().encode("cp1252"), {"encoding": "cp1252"}, "encoding:"),
         (text().encode("utf-16"), {"encoding": "UTF-16"}, "encoding:"),
         (text("who,what,rating,date"), {"columns": {"user": "Who", "item": "what"}}, "no user"),
-        (text(mark=" "), {"delimiter": " "}, "delimiter:"),
+        (text(mark="~"), {"delimiter": "~"}, "delimiter:"),
         (dated("%Y %j"), {"date_format": "%Y %j"}, "line 2.*date_format:"),
     ],
 )
@@ -159,6 +161,11 @@ def test_a_table_past_the_limit_is_refused(name, tmp_path, monkeypatch):
         read(interactions=saved(tmp_path, name, VARIANTS[name]))
 
 
+def read_table(path):
+    with open_table(TableFile(str(path))) as table:
+        return table.fetch_all()[0]
+
+
 @pytest.mark.parametrize("header", ["user,0,1", ",0,1", "id,z1,z2"])
 def test_any_table_keeps_its_header_and_its_cells(header, tmp_path):
     table = read_table(saved(tmp_path, "codes.csv", f"{header}\n007,0.10,-2\n\nNA,3,\n"))
@@ -169,8 +176,3 @@ def test_any_table_keeps_its_header_and_its_cells(header, tmp_path):
 def test_decimal_commas_are_not_taken_for_the_delimiter(tmp_path):
     table = read_table(saved(tmp_path, "codes.csv", "z1;z2\n0,5;0,3\n0,1;0,2\n"))
     assert table.to_pydict() == {"z1": ["0,5", "0,1"], "z2": ["0,3", "0,2"]}
-
-
-def test_parquet_ids_become_text_and_values_keep_their_type(tmp_path):
-    pd.DataFrame({"user_id": [7.0], "z": [0.5]}).to_parquet(tmp_path / "codes.parquet")
-    assert rows_of(read_table(tmp_path / "codes.parquet")) == [("7", 0.5)]

@@ -104,8 +104,8 @@ def test_a_file_may_leave_no_tag(cell, tmp_path):
 
 
 def test_tags_that_match_no_item_show_both_kinds_of_id(tmp_path):
-    with pytest.raises(InputError, match=r"tags.csv matches no item.*'7.0'.*'007'"):
-        metadata(tmp_path / "tags.csv", "item,tag\n7.0,Drama\n")
+    with pytest.raises(InputError, match=r"tags.csv matches no item.*'i7'.*'007'"):
+        metadata(tmp_path / "tags.csv", "item,tag\ni7,Drama\n")
 
 
 def test_own_columns_titles_and_the_fate_of_each_spelling(tmp_path):

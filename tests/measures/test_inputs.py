@@ -88,10 +88,11 @@ def test_users_in_one_table_only_are_counted():
     [
         (NAMED[0].mask(NAMED[0] > 1.9), FACTORS, r"codes, column '.', user '\d+' is empty or NaN"),
         (CODES.assign(b=np.inf), FACTORS, "column 'b', row 1 is 'inf'"),
-        (CODES, FACTORS.assign(folk="maybe"), "column 'folk', row 1 is 'maybe'"),
-        (CODES, FACTORS * 2 - 1, "is -1. Factors must be binary"),
-        (CODES, CODES, "must be binary"),
-        (CODES, FACTORS.assign(age=np.arange(60) % 7), "'age', row 3 is 2"),
+        (CODES, FACTORS.assign(folk=["maybe", *["yes"] * 59]), "column 'folk', row 1 is 'maybe'"),
+        (CODES, FACTORS.assign(age=[*range(59), "old"]), "column 'age', row 60 is 'old'"),
+        (CODES, FACTORS.assign(job=["cook", "", *["vet"] * 58]), "column 'job', row 2 is empty"),
+        (NAMED[0], mixed(NAMED[1]).reset_index(names="who"), "'who' of factors holds the ids"),
+        (NAMED[0], NAMED[1].rename(index="{:04}".format), "'100' of codes is spelt '0100'"),
         (CODES, FACTORS.iloc[1:].reset_index(drop=True), "60 rows and factors has 59"),
         (NAMED[0], NAMED[1].rename(index="u{}".format), "share only 0 of"),
         (CODES, FACTORS.set_axis(range(1, 61)), "share only 59 of"),
@@ -103,7 +104,7 @@ def test_users_in_one_table_only_are_counted():
         ([[1, 2], [3]], FACTORS, "differ in length"),
         (CODES.iloc[:0], FACTORS, "no rows"),
         ("absent.npy", FACTORS, "absent.npy cannot be read"),
-        ("model.pt", FACTORS, "save it as .npy"),
+        ("model.pkl", FACTORS, "save it as .npy"),
     ],
 )
 def test_bad_input_names_its_cause(codes, factors, message):

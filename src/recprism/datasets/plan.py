@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from recprism.datasets.settings import DatasetSettings
+from recprism.datasets.settings import DatasetSettings, InteractionFiles
 from recprism.datasets.sources import DEMOS, WITH_GENOME, Download, Source, find_source
 from recprism.errors import InputError
 from recprism.factors.settings import FactorSettings
 from recprism.interactions.split_settings import BY_TIME, SplitSettings
-from recprism.reading.table_file import TableFile
+from recprism.reading.settings import FileSettings
+from recprism.reading.table_file import TableFile, TableInMemory
 
 DOWNLOADS = Path("resources/downloads")
 _GENOME_TABLES = ("genome-scores.csv", "genome-tags.csv")
@@ -28,14 +29,9 @@ class DatasetPlan:
         own = self.settings
         self.source = source = find_source(own.source) if own.source else None
         if own.interactions:
-            roles = {role: role for role in ("user", "item", "rating", "timestamp", "split")}
-            self.interactions = replace(
-                self._own(own.interactions, "interactions", roles),
-                delimiter=own.delimiter,
-                date_format=own.date_format,
-            )
+            self.interactions = self._own_interactions(own.interactions)
         elif source:
-            self.interactions = self._published(source, source.interactions)
+            self.interactions = [self._published(source, source.interactions)]
         self.tags = [self._published(source, file) for file in source.tags] if source else []
         self.titles = [self._published(source, source.titles)] if source else []
         if own.tags:
@@ -44,11 +40,16 @@ class DatasetPlan:
         if own.titles:
             self.titles = [self._about_items(own.titles, "titles", {"title": "title"})]
         self.genome = self._genome()
-        self.user_factors = None
+        self.tag_names = self.user_factors = None
+        if own.tag_names:
+            self.tag_names = self._own(own.tag_names, "tag_names", {"tag_id": "tag_id"})
         if own.user_factors:
             self.user_factors = self._own(own.user_factors, "user_factors", {})
 
     def to_json(self) -> dict[str, Any]:
+        for file in self.files_of(*self.files):
+            if isinstance(file, TableInMemory):
+                raise InputError(f"A study reads files, so {file} must be a path or have `path:`.")
         settings = self.settings.model_dump(mode="json", exclude_unset=True)
         return {"settings": settings, "generated": str(self.generated)}
 
@@ -60,8 +61,8 @@ class DatasetPlan:
     def files(self) -> dict[str, dict[str, list[TableFile]]]:
         """Every file that each stage reads, by what it holds."""
         return {
-            "load": {"interactions": [self.interactions]},
-            "tags": {"tags": self.tags, "titles": self.titles, "genome": self.genome},
+            "load": {"interactions": self.interactions},
+            "tags": {"tags": self.tags, "titles": self.titles, "genome": self.genome, "tag_names": [self.tag_names] if self.tag_names else []},
             "factors": {"user_factors": [self.user_factors] if self.user_factors else []},
         }
 
@@ -111,18 +112,37 @@ class DatasetPlan:
         usual = self.source.factors if self.source else {}
         return FactorSettings.model_validate(usual | factors.model_dump(exclude_unset=True))
 
-    def _own(self, path: Path, key: str, roles: dict[str, str]) -> TableFile:
-        if not path.is_file():
+    def _own(self, given: FileSettings, key: str, roles: dict[str, str], **shared: Any) -> TableFile:
+        """A file's own settings come before the dataset's. `roles` maps to keys of `columns:`."""
+        named = self.settings.columns.model_dump(exclude_none=True)
+        columns = {role: named[name] for role, name in roles.items() if name in named}
+        shared["columns"] = columns | shared.get("columns", {})
+        file = given.table(key, **{"encoding": self.settings.encoding} | shared)
+        if isinstance(path := given.path, Path) and not path.is_file():
             problem = "is a folder" if path.is_dir() else "does not exist"
             raise InputError(f"`{key}: {path}` {problem} (looked at {path.absolute()}).")
-        given = self.settings.columns.model_dump(exclude_none=True)
-        columns = {role: given[name] for role, name in roles.items() if name in given}
-        return TableFile(str(path), columns=columns, encoding=self.settings.encoding)
+        return file
 
-    def _about_items(self, path: Path, key: str, roles: dict[str, str]) -> TableFile:
-        item = self.settings.columns.item
-        return replace(
-            self._own(path, key, roles | {"item": "tagged_item"}),
+    def _own_interactions(self, given: InteractionFiles) -> list[TableFile]:
+        roles = {role: role for role in ("user", "item", "rating", "timestamp", "split")}
+        shared = {"delimiter": self.settings.delimiter, "date_format": self.settings.date_format}
+        if not given.parts:
+            return [self._own(given, "interactions", roles, **shared)]
+        common = given.model_fields_set - {"train", "validation", "test", "columns"}
+        shared |= {key: getattr(given, key) for key in common}
+        columns = given.columns.model_dump(exclude_none=True)
+        return [
+            self._own(file, f"{part} interactions", roles, **shared, columns=columns, part=part)
+            for part, file in given.parts.items()
+        ]
+
+    def _about_items(self, given: FileSettings, key: str, roles: dict[str, str]) -> TableFile:
+        item = self.interactions[0].columns.get("item") if self.settings.interactions else None
+        item = item or self.settings.columns.item
+        return self._own(
+            given,
+            key,
+            roles | {"item": "tagged_item"},
             item_alias=item if isinstance(item, str) else None,
             tag_separator=self.settings.tag_separator,
         )
@@ -137,9 +157,9 @@ class DatasetPlan:
     def _fetched(self, source: Source, file: TableFile) -> TableFile:
         mirror, target = self.settings.mirror, str(DOWNLOADS / file.path)
         download = source.downloads[file.path]
-        self.downloads[target] = (
-            Download(f"{mirror.rstrip('/')}/{file.path}") if mirror else download
-        )
+        if mirror:
+            download = Download(f"{mirror.rstrip('/')}/{file.path}", download.checksum)
+        self.downloads[target] = download if self.settings.checksums else replace(download, checksum=None)
         return replace(file, path=target)
 
     def _genome(self) -> list[TableFile]:

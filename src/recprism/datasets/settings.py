@@ -1,37 +1,41 @@
 """A dataset's block of the config."""
 
-import codecs
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Any, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from recprism.datasets.sources import DEMOS, find_source
 from recprism.factors.settings import FactorSettings
 from recprism.interactions.split_settings import Ratios, SplitMethod, SplitSettings
+from recprism.reading.settings import Column, Delimiter, Encoding, FileColumns, FileSettings
 from recprism.settings import Settings
 
-Column = Annotated[str, Field(min_length=1)] | PositiveInt | None
+
+class InteractionFiles(FileSettings):
+    """One table as `path`, or a ready split. The other settings hold for each of its files."""
+
+    train: FileSettings | None = None
+    """The training interactions of a ready split, in place of `path`."""
+    validation: FileSettings | None = None
+    """Its validation interactions. Without them, some are drawn from `train`."""
+    test: FileSettings | None = None
+    """Its test interactions."""
+
+    @model_validator(mode="after")
+    def _whole_or_in_parts(self) -> Self:
+        if self.parts and (self.path is not None or not (self.train and self.test)):
+            raise ValueError("give one table, or else train, test and optionally validation.")
+        return self
+
+    @property
+    def parts(self) -> dict[str, FileSettings]:
+        given = {"train": self.train, "validation": self.validation, "test": self.test}
+        return {part: file for part, file in given.items() if file}
 
 
-class ColumnSettings(Settings):
-    """Column names, or positions from 1 in a file with no header. Usual names need no entry."""
-
-    user: Column = None
-    """The users' ids."""
-    item: Column = None
-    """The items' ids."""
-    rating: Column = None
-    """What `min_rating` is compared with."""
-    timestamp: Column = None
-    """Dates or epoch times, for a temporal split."""
-    split: Column = None
-    """train, validation or test, for a given split."""
-    tag: Column = None
-    """The tags in the `tags` file."""
-    title: Column = None
-    """The titles in the `titles` file, or else in the `tags` file."""
-    tagged_item: Column = None
+class ColumnSettings(FileColumns):
+    tagged_item: Column | None = None
     """The items' ids in the `tags` and `titles` files, if not named as in `interactions`."""
 
 
@@ -42,28 +46,32 @@ class DatasetSettings(Settings):
     """Your own copy of the source, as an archive or a folder, in place of a download."""
     mirror: str | None = Field(None, pattern="^https?://")
     """A base URL, laid out like resources/downloads, to fetch from in place of the publisher."""
-    interactions: Path | None = None
+    checksums: bool = True
+    """Hold downloads against the publisher's checksums. Set false if a mirror has repacked them."""
+    interactions: InteractionFiles | None = None
     """A table of user and item, and optionally rating, timestamp and split. Replaces a source's."""
-    tags: Path | None = None
+    tags: FileSettings | None = None
     """A table of item and tag, one per row or as a list. Adds to a source's tags."""
-    titles: Path | None = None
+    tag_names: FileSettings | None = None
+    """A table of tag id and name, if `tags` holds ids."""
+    titles: FileSettings | None = None
     """A table of item and title. By default, the title column of `tags` or of the source."""
     genome: bool | Path = False
     """Make factors from MovieLens's tag genome: true, or your own copy's archive or folder."""
-    user_factors: Path | None = None
-    """A table of user and one 0/1 column per factor, in place of factors made from tags."""
+    user_factors: FileSettings | None = None
+    """A table of user and one column per factor, in place of factors made from tags."""
     columns: ColumnSettings = ColumnSettings()
     """Which column of your own files is which, where the usual names do not settle it."""
-    encoding: str = "utf-8"
+    encoding: Encoding = "utf-8"
     """The encoding of your own text files."""
-    delimiter: str | None = Field(None, min_length=1, max_length=4)
-    """What parts the columns of `interactions`, if not a comma, semicolon, tab or bar."""
+    delimiter: Delimiter | None = None
+    """The column separator of `interactions`, if not a comma, semicolon, tab, bar or space."""
     date_format: str | None = None
     """The spelling of dates, such as "%d/%m/%Y", where they could be read in two ways."""
     time_ordered: bool = False
     """There are no timestamps, and each user's rows run from oldest to newest."""
     tag_separator: str | None = None
-    """What parts the tags in a cell; "" if each cell is one tag. By default |, ; or a comma."""
+    """The separator of the tags in a cell; "" if each is one tag. By default |, ; or a comma."""
     tag_list: str | None = None
     """A merge-and-drop list: shelves, movie-tags, none or a YAML file. By default the source's."""
     drop_tags: list[str] = Field(default_factory=list)
@@ -88,18 +96,17 @@ class DatasetSettings(Settings):
             find_source(name)
         return name
 
-    @field_validator("path", "interactions", "tags", "titles", "genome", "user_factors")
+    @field_validator("path", "genome")
     @classmethod
     def _from_home(cls, path: Path | bool | None) -> Path | bool | None:
         return path.expanduser() if isinstance(path, Path) else path
 
-    @field_validator("encoding")
+    @model_validator(mode="before")
     @classmethod
-    def _known_encoding(cls, name: str) -> str:
-        try:
-            return codecs.lookup(name).name.removesuffix("-sig")
-        except LookupError:
-            raise ValueError(f"{name!r} is not an encoding. Try cp1252 or utf-16.") from None
+    def _parts_are_a_given_split(cls, given: Any) -> Any:
+        files = given.get("interactions") if isinstance(given, dict) else None
+        has_parts = "train" in files if isinstance(files, dict) else isinstance(files, InteractionFiles) and files.parts
+        return {"split": "given"} | given if has_parts else given
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -114,9 +121,10 @@ class DatasetSettings(Settings):
             "`mirror:` needs something to download: a published `source:` or `genome: true`.": (
                 self.mirror and not (published or self.genome is True)
             ),
-            "`split: given` needs your own `interactions:` with a split column.": (
+            "`split: given` needs your own `interactions:` with a split column or in parts.": (
                 self.split == "given" and not self.interactions
             ),
+            "`tag_names:` names the ids in your own `tags:`.": self.tag_names and not self.tags,
             "Factors come from `user_factors:` or from `genome:`, not from both.": (
                 self.user_factors and self.genome
             ),

@@ -16,6 +16,8 @@ _CHECKSUMS = {
     "ml-1m": "sha256:a6898adb50b9ca05aa231689da44c217cb524e7ebd39d264c56e2832f2c54e20",
     "ml-10m": "md5:ce571fd55effeba0271552578f2648bd",
     "ml-20m": "sha256:96f243c338a8665f6bcc89c53edf6ee39162a846940de6b7c8c48aeada765ff3",
+    "ml-25m": "sha256:8b21cfb7eb1706b4ec0aac894368d90acf26ebdfb6aced3ebd4ad5bd1eb9c6aa",
+    "ml-32m": "sha256:e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",
 }
 DEMOS = ("demo", "demo-music")
 WITH_GENOME = ("ml-20m", "ml-25m", "ml-latest")
@@ -87,7 +89,7 @@ def _movielens(name: str) -> Source:
     if name == "ml-100k":
         ratings = TableFile(archive, "u.data")
         movies = TableFile(archive, "u.item", {"item": 1, "title": 2}, encoding="latin-1")
-        tags = [movies := replace(movies, delimiter="|", tag_layout="ml-100k")]
+        tags = [movies := replace(movies, delimiter="|", quoting="none", header=False, tag_layout="ml-100k")]
     else:
         suffix = "dat" if name in ("ml-1m", "ml-10m") else "csv"
         ratings = TableFile(archive, f"ratings.{suffix}")
@@ -176,12 +178,14 @@ def _yelp() -> Source:
         archive,
         member.format("review"),
         {"user": "user_id", "item": "business_id", "rating": "stars", "timestamp": "date"},
+        known_keys=True,
     )
     businesses = TableFile(
         archive,
         member.format("business"),
         {"item": "business_id", "title": "name", "tag": "categories"},
         tag_separator=",",
+        known_keys=True,
     )
     return Source(reviews, [businesses], businesses, {archive: Download(_YELP, by_hand=True)})
 
@@ -189,5 +193,5 @@ def _yelp() -> Source:
 def _published(folder: str, urls: tuple[str, ...]) -> tuple[list[TableFile], dict[str, Download]]:
     """Tables that are each a download of their own."""
     names = [url.rpartition("/")[2] for url in urls]
-    files = [TableFile(f"{folder}/{name}", name.removesuffix(".gz")) for name in names]
+    files = [TableFile(f"{folder}/{name}", name.removesuffix(".gz"), known_keys=True) for name in names]
     return files, {file.path: Download(url) for file, url in zip(files, urls, strict=True)}

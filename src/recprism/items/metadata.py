@@ -1,8 +1,7 @@
 """What is known of the items: their tags, titles and relevance in the tag genome."""
 
-import ast
 import html
-import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,13 +9,19 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from recprism.errors import InputError
 from recprism.interactions.matrices import encode, indicator
 from recprism.items.spelling import TagList, merge_spellings
+from recprism.items.tag_cells import read_tags
+from recprism.reading.cells import is_missing
 from recprism.reading.columns import missing_column, plain
+from recprism.reading.delimited import literal
+from recprism.reading.ids import ROUNDED, refuse_respelt
+from recprism.reading.settings import as_table
 from recprism.reading.table_file import TableFile
-from recprism.reading.tables import OpenTable, identifier, literal, open_table
+from recprism.reading.tables import OpenTable, open_table
 from recprism.sheets import Sheet
 
 _ML_100K_GENRES = (
@@ -24,18 +29,10 @@ _ML_100K_GENRES = (
     "Musical Mystery Romance Sci-Fi Thriller War Western"
 )
 _FLAGS = ", ".join(
-    f"if(column{place} = '1', {literal(genre)}, NULL)"
-    for place, genre in enumerate(_ML_100K_GENRES.split(), 7)
+    f"if(c{place} = '1', {literal(genre)}, NULL)"
+    for place, genre in enumerate(_ML_100K_GENRES.split(), 6)
 )
-# SQL for the list of tags in `cell`. The root category of an Amazon path is left out.
-LAYOUTS = {
-    "shelves": "json_extract_string(cell, '$[*].name')",
-    "category-path": "json_extract_string(cell, '$[*]')[2:]",
-    "category-paths": "flatten([path[2:] FOR path IN cell::JSON::VARCHAR[][]])",
-    "ml-100k": "string_split(cell, '|')",
-}
 _ROLES = ("item", "tag", "title")
-_PLURALS = ("tags", "genres", "categories", "shelves", "labels", "keywords")
 
 
 def _empty(**columns: pa.DataType) -> pa.Table:
@@ -72,17 +69,23 @@ def read_metadata(
     genome: Sequence[TableFile] = (),
     listed: TagList | None = None,
     threads: int = 1,
+    tag_names: TableFile | None = None,
 ) -> ItemMetadata:
-    """All that the files say of these items. Without titles elsewhere, the tag files' are used."""
+    """All that the files say of these items. Without titles elsewhere, the tag files' are used.
+
+    With `tag_names`, the last of the tag files holds ids of tags.
+    """
     metadata, written = ItemMetadata(), []
     for file in [*tag_files, *(file for file in title_files if file not in tag_files)]:
         with open_table(file, threads) as table:
             roles = _find_roles(table, "tag" if file in tag_files else "title")
             if file not in tag_files:
                 roles.pop("tag", None)
-            reading = table.describe(roles) + _keep_rows_of(table, items, roles)
+            reading = _keep_rows_of(table, items, roles)
             if file in tag_files:
-                tags, note = _read_tags(table, roles)
+                tags, note = read_tags(table, roles["tag"])
+                if tag_names and file is tag_files[-1]:
+                    tags, note = _with_names(tags, tag_names, file), f"{note}; named by {tag_names}"
                 written.append(tags)
                 reading += note
             if "title" in roles and (file in title_files or not len(metadata.titles)):
@@ -94,6 +97,13 @@ def read_metadata(
         metadata.relevance = _read_genome(items, genome[0], genome[1], threads)
         metadata.readings.append(f"{genome[0]}: the tag genome, from which the factors are made")
     return metadata
+
+
+def read_item_tags(
+    tags: Any, items: Sequence[str], listed: TagList | None = None
+) -> ItemMetadata:
+    """The tags of these items, from a path, a data frame or a mapping, with or without settings."""
+    return read_metadata(pa.array(items, pa.string()), [as_table(tags, "tags")], listed=listed)
 
 
 def clean_tags(written: pa.Table, listed: TagList | None) -> tuple[pa.Table, pa.Table]:
@@ -130,89 +140,67 @@ def _find_roles(table: OpenTable, wanted: str) -> dict[str, str]:
         if len(names) > 2 and not order and not table.file.tag_layout:
             del by_place[wanted]
     by_place.setdefault("item", next((name for name in names if plain(name) == "id"), ""))
+    if not table.column(wanted):
+        table.find_late_keys()
     found = {role: table.column(role) or by_place.get(role) for role in _ROLES}
-    for role, key in (("item", "tagged_item"), (wanted, wanted)):
+    for role in ("item", wanted):
         if not found[role]:
-            raise missing_column(table.file, names, role, key)
+            raise missing_column(table.file, table.names, role)
     return {role: name for role, name in found.items() if name}
 
 
 def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> str:
-    """Store the rows about these items as `kept` (item, cell, title), and say how many they are."""
+    """Store the rows about these items as `kept` (item, cell, title), and say how they were read."""
     table.database.register("wanted", pa.table({"id": items}))
     item, cell, title = (table.text(roles[role]) if role in roles else "NULL" for role in _ROLES)
     if table.file.tag_layout == "ml-100k":
         cell = f"concat_ws('|', {_FLAGS})"
-    table.database.execute(
+    table.fetch(
         f"CREATE TABLE every AS SELECT _item, _used, if(_used, {cell}::VARCHAR, NULL) AS _cell, "
         f"if(_used, {title}::VARCHAR, NULL) AS _title "
-        f"FROM (SELECT *, {item} AS _item, {item} IN (FROM wanted) AS _used FROM source);"
+        f"FROM (SELECT *, {item} AS _item, {item} IN (FROM wanted) AS _used FROM source)"
+    )
+    table.database.execute(
         "CREATE VIEW kept(item, cell, title) AS SELECT _item, _cell, _title FROM every WHERE _used"
     )
-    used, rows = (_value(table, f"SELECT count(*) FROM {name}") for name in ("kept", "every"))
+    used, rows = (table.fetch(f"SELECT count(*) FROM {name}")[0][0].as_py() for name in ("kept", "every"))
+    if used < rows:
+        theirs = table.fetch("SELECT DISTINCT _item FROM every WHERE _item IS NOT NULL")[0].to_pylist()
+        refuse_respelt("item", items.to_pylist(), "the interactions", theirs, table.file)
+        if rounded := [id_ for id_ in theirs if re.fullmatch(ROUNDED, id_)]:
+            raise InputError(f"{table.file}: a spreadsheet has rounded the id {min(rounded)!r}. Save the ids as text.")
     if not used:
-        theirs = table.fetch("SELECT DISTINCT _item FROM (FROM every LIMIT 99) LIMIT 3")[0]
+        examples = table.fetch("SELECT _item FROM every LIMIT 99")[0].unique()[:3]
         raise InputError(
             f"{table.file} matches no item. Its column {roles['item']!r} has ids such as "
-            f"{theirs.to_pylist()}, and the interactions {items[:3].to_pylist()}."
+            f"{examples.to_pylist()}, and the interactions {items[:3].to_pylist()}."
         )
-    return f"; {used:,} of {rows:,} rows are about the dataset's items"
+    examples = table.fetch("SELECT item, cell AS tag, title FROM kept LIMIT 99")
+    return f"{table.describe(roles, examples)}; {used:,} of {rows:,} rows are about the dataset's items"
 
 
-def _read_tags(table: OpenTable, roles: dict[str, str]) -> tuple[pa.Table, str]:
-    """Pairs of item and spelling, and a note on how cells were divided."""
-    source, note = "kept", ""
-    if table.file.tag_layout:
-        listing = LAYOUTS[table.file.tag_layout]
-    elif table.file.tag_separator is None and _value(
-        table, "SELECT bool_and(cell LIKE '[%]') FROM kept"
-    ):
-        cells = table.fetch("SELECT item, cell FROM kept WHERE cell IS NOT NULL")
-        lists = [_parse_list(cell) for cell in cells["cell"].to_pylist()]
-        table.database.register("lists", cells.append_column("tags", pa.array(lists)))
-        source, listing, note = "lists", "tags::VARCHAR[]", "; tags in bracketed lists"
-    elif separator := _separator(table, roles["tag"]):
-        listing, note = (
-            f"string_split(cell, {literal(separator)})",
-            f"; tags parted by {separator!r}",
-        )
-    else:
-        listing, note = "[cell]", "; one tag per cell"
-    query = (
-        f"SELECT item, trim(tag) AS tag FROM (SELECT item, unnest({listing}) AS tag "
-        f"FROM {source}) WHERE trim(tag) NOT IN ('', '(no genres listed)')"
-    )
-    return table.fetch(query), note
-
-
-def _value(table: OpenTable, query: str) -> Any:
-    return table.fetch(query)[0][0].as_py()
-
-
-def _parse_list(cell: str) -> list[str]:
-    """A list as JSON or Python writes it, or just in brackets."""
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            return [str(tag) for tag in parse(cell) if tag is not None]
-        except (ValueError, SyntaxError, TypeError):
-            continue
-    return cell[1:-1].split(",")
-
-
-def _separator(table: OpenTable, column: str) -> str:
-    """A comma or semicolon parts tags only if the column is a plural or each item has one row."""
-    if table.file.tag_separator is not None:
-        return table.file.tag_separator
-    one_row_each = _value(table, "SELECT count(DISTINCT item) = count(*) FROM kept")
-    marks = "|;," if one_row_each or plain(column) in _PLURALS else "|"
-    if column.endswith(":token_seq"):  # RecBole parts by spaces, but for lists that have commas
-        marks += " "
-    query = "SELECT bool_or(contains(cell, '{}')) FROM kept"
-    return next((mark for mark in marks if _value(table, query.format(mark))), "")
+def _with_names(tags: pa.Table, file: TableFile, tagged: TableFile) -> pa.Table:
+    """Replace the ids of tags by their names."""
+    with open_table(file) as table:
+        if len(table.names) < 2:
+            raise missing_column(file, table.names, "tag")
+        ids = table.column("tag_id") or next((n for n in table.names if plain(n) in ("tagid", "id")), table.names[0])
+        names = table.column("tag") if "tag" in file.columns or len(table.names) > 2 else None
+        if names in (None, ids):
+            names = table.column("title") or next(name for name in table.names if name != ids)
+        known = table.fetch(f"SELECT DISTINCT {table.text(ids)} AS id, {table.text(names)} AS name FROM source")
+    if len(known["id"].unique()) < len(known):
+        raise InputError(f"{file} gives an id in column {ids!r} several names.")
+    places = pc.index_in(tags["tag"], known["id"].combine_chunks())
+    if places.null_count:
+        unknown = tags["tag"].filter(places.is_null()).unique()
+        raise InputError(f"{file} has no name for {len(unknown):,} tags of {tagged}, such as {unknown[:3].to_pylist()}.")
+    tags = tags.set_column(1, "tag", known["name"].take(places))
+    return tags.filter(~is_missing(tags["tag"]))
 
 
 def _read_titles(table: OpenTable) -> pa.Table:
-    query = "SELECT item, min(title) AS title FROM kept WHERE title IS NOT NULL GROUP BY item"
+    query = "SELECT item, min(title) AS title FROM kept WHERE title != '\\N' GROUP BY item"
     found = table.fetch(f"{query} ORDER BY item")
     titles = pa.array(map(html.unescape, found["title"].to_pylist()), pa.string())
     return found.set_column(1, "title", titles)
@@ -237,4 +225,4 @@ def _read_genome(items: pa.Array, scores: TableFile, tags: TableFile, threads: i
 def _named(table: OpenTable, *names: str) -> str:
     for name in set(names) - set(table.names):
         raise InputError(f"{table.file} has no column {name!r}.")
-    return ", ".join(map(identifier, names))
+    return ", ".join(f"c{table.names.index(name)} AS {name}" for name in names)

@@ -18,9 +18,13 @@ from recprism.settings import Settings
 SHIPPED_LISTS = ("shelves", "movie-tags")
 _NOT_PLURALS = {"news", "blues", "series", "species", "mars", "aids", "physics", "glasses"}
 _MARKS = re.compile(r"['’\u0300-\u036f]|(?<=\w)[-_ ]s\b")  # accents and possessives
-# Signs and the vowel marks of other scripts are kept: C++ is not C.
-_WORD = re.compile(r"(?:[^\W_]|[*?\u0590-\u1dff\u3099\u309a])+[+#]*")
+# Symbols and the vowel marks of other scripts are kept: C++ is not C, and <18 is not >18.
+_SYMBOLS = "$%<=>¢-¥°±×÷\u20a0-\u20cf\u2190-\u2bff\U0001f000-\U0001faff"
+_WORD = re.compile(
+    rf"(?:(?<!\S)-(?=\d))?(?:[^\W_]|[*?\u0590-\u1dff\u3099\u309a{_SYMBOLS}])+[+#]*(?:(?<=^\w)-$)?"
+)
 _GAPS = re.compile(r"(?<!\d) | (?!\d)|[*?]")
+_PLACEHOLDER = re.compile(r"[-–—_.?/,;|'\"()\[\]\s]*")
 
 
 class TagList(Settings):
@@ -74,11 +78,12 @@ def _pattern(tag: str) -> str:
 
 def key(tag: str) -> str:
     """What all spellings of a tag share. Spaces count only between digits."""
-    return _joined(words(tag))
+    return _joined(words(tag), tag)
 
 
-def _joined(spaced: str) -> str:
-    return _GAPS.sub("", spaced)
+def _joined(spaced: str, tag: str) -> str:
+    """A tag of punctuation alone, such as *** or ++, is its own key."""
+    return _GAPS.sub("", spaced) or ("" if _PLACEHOLDER.fullmatch(tag) else tag.strip())
 
 
 def merge_spellings(spellings: Iterable[str], listed: TagList) -> dict[str, list[str]]:
@@ -96,9 +101,9 @@ def merge_spellings(spellings: Iterable[str], listed: TagList) -> dict[str, list
     own = {}
     for spelling in spellings:
         spaced = words(spelling)
-        own[spelling] = joined = _joined(spaced)
+        own[spelling] = joined = _joined(spaced, spelling)
         names.setdefault(joined, html.unescape(spelling))
-        if joined not in targets and patterns.fullmatch(spaced):
+        if joined not in targets and spaced and patterns.fullmatch(spaced):
             dropped.add(joined)
     return {
         spelling: [names[tag] for tag in targets.get(joined, [joined]) if tag not in dropped]

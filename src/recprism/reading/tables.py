@@ -1,60 +1,76 @@
-"""Any table that a user has (CSV, TSV, Parquet, JSON Lines), read by DuckDB with ids as text."""
+"""Any table that a user has, in a file or in memory, read by DuckDB with ids as text."""
 
 import csv
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
+import numpy as np
 import pyarrow as pa
-from xopen import xopen
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from recprism.errors import InputError
-from recprism.reading.columns import find_column, find_header, names_for, plain, telling_lines
-from recprism.reading.table_file import TableFile
+from recprism.reading import json_files
+from recprism.reading.columns import distinct_names, find_column
+from recprism.reading.delimited import MAX_REJECTS, DelimitedText, literal, read_lists
+from recprism.reading.dialect import HEAD_ROWS
+from recprism.reading.table_file import TableFile, TableInMemory
 from recprism.reading.unpack import JSON, PARQUET, check_rows, unpack, wrong_encoding
 
-_HEAD_ROWS = 200
-_MAX_REJECTS = 100_000
-_RECBOLE = (".inter", ".item", ".user")
-
-
-def literal(text: object) -> str:
-    """Text as an SQL string."""
-    return "'" + str(text).replace("'", "''") + "'"
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+_JSON_OPTIONS = f"hive_partitioning=false, maximum_object_size={2**25}"
+_NO_TEXT = pa.nulls(1, pa.string())[0]
 
 
 class OpenTable:
-    """An open file, which queries see as `source`."""
+    """An open table. Queries see it as `source`, and name its columns through `text`."""
 
-    def __init__(self, file: TableFile, path: Path, database: duckdb.DuckDBPyConnection) -> None:
-        self.file, self.path, self.database = file, path, database
+    def __init__(self, file: TableFile, folder: Path, database: duckdb.DuckDBPyConnection) -> None:
+        self.file, self.database = file, database
         self.has_header = True
-        self.examples: list[str] = []
-        """The first filled cell of each column of delimited text."""
-        self.format = ""
-        if not path.stat().st_size:
+        self.delimited: DelimitedText | None = None
+        self._loaded: pa.Table | None = None
+        self._is_mended = False
+        self.path = folder if isinstance(file, TableInMemory) else unpack(file, folder)
+        suffix = Path(self.path.name.removesuffix(".gz")).suffix
+        if isinstance(file, TableInMemory):
+            self._open_content(file.content, "in memory")
+        elif not self.path.stat().st_size:
             raise InputError(f"{file} is empty.")
-        suffix = Path(path.name.removesuffix(".gz")).suffix
-        scans = dict.fromkeys(JSON, self._scan_json) | dict.fromkeys(PARQUET, self._scan_parquet)
-        source = database.sql(f"FROM {scans.get(suffix, self._scan_text)()}")
-        source.create_view("source")
-        self.types = dict(zip(source.columns, map(str, source.types), strict=True))
-        self.names = list(self.types)
+        elif suffix in PARQUET:
+            self._open_parquet()
+        elif suffix in JSON:
+            self._open_json()
+        elif file.layout == "lists":
+            self._open_content(read_lists(file, self.path), "an id and its list on each line")
+        else:
+            self.delimited = text = DelimitedText(file, self.path)
+            self.format, self.has_header = text.format, text.has_header
+            self._show(text.scan(), text.header)
 
     def column(self, role: str) -> str | None:
         return find_column(self.file, self.names, role)
 
+    def find_late_keys(self) -> None:
+        """A JSON key may first appear below the rows that were sampled."""
+        if self.format == "JSON" and not self.file.known_keys:
+            self._open_records(sample=-1)
+
+    def head(self, name: str) -> list[str]:
+        """The filled cells of a column's first rows."""
+        if self.delimited:
+            place = self.names.index(name)
+            return [row[place] for row in self.delimited.head if row[place]]
+        cells = self.fetch(f"SELECT {self.text(name)} FROM source LIMIT {HEAD_ROWS}")[0]
+        return cells.drop_null().to_pylist()
+
     def text(self, name: str) -> str:
         """SQL for a column as text without surrounding spaces, NULL where it is empty."""
-        cell, kind = identifier(name), self.types[name]
+        place = self.names.index(name)
+        cell, kind = f"c{place}", self._types[place]
         if kind in ("DOUBLE", "FLOAT"):  # pandas turns whole ids into floats beside a gap
             return f"nullif(regexp_replace({cell}::VARCHAR, '\\.0$', ''), 'nan')"
         if kind.endswith("]"):
@@ -66,141 +82,132 @@ class OpenTable:
 
     def fetch(self, query: str) -> pa.Table:
         """Run a query. A line that DuckDB could not split is an error, unless it is blank."""
-        result = self.database.sql(query).to_arrow_table()
-        if self.examples:
-            self._check_rejects()
+        try:
+            relation = self.database.sql(query)
+            result = pa.table({}) if relation is None else relation.to_arrow_table()
+        except duckdb.InvalidInputException as error:
+            if self.format != "JSON" or self._is_mended or not re.search("surrogate|BOM", str(error)):
+                raise
+            json_files.mend_characters(self.path)
+            self._is_mended = True
+            return self.fetch(query)
+        if self.delimited:
+            rejects = "SELECT line, csv_line, error_type FROM reject_errors ORDER BY line"
+            for count, reject in enumerate(self.database.sql(rejects).fetchall(), 1):
+                if re.search(r"\w", reject[1]) or count == MAX_REJECTS:
+                    raise self.delimited.rejection(*reject)
         return result
 
-    def error(self, problem: str, *cells: object) -> InputError:
-        """An error about the first row that holds these cells, with its line if it has one."""
-        patterns = [
-            re.compile(rf"(?<![\w.]){re.escape(str(cell))}(?![\w.])") for cell in cells if cell
-        ]
-        if self.format != "Parquet":
-            with xopen(self.path, "rt", encoding="utf-8", errors="replace", threads=0) as lines:
-                for number, line in enumerate(lines, 1):
-                    if all(pattern.search(line) for pattern in patterns):
-                        return InputError(f"{self.file}, line {number}: {problem}")
-        return InputError(f"{self.file}: {problem}")
+    def fetch_all(self) -> tuple[pa.Table, np.ndarray]:
+        """All columns, with text trimmed, of the rows that are not blank; and those rows' indices.
 
-    def describe(self, roles: dict[str, str]) -> str:
-        found = ", ".join(f"{role} = {name!r}" for role, name in roles.items())
-        return f"{self.file}: {self.format}; {found}"
+        Arrow does the trimming, as an SQL expression for each column is slow in a wide table.
+        """
+        whole = self._loaded if self._loaded is not None else self.fetch("FROM source")
+        columns = [trimmed(cells) for cells in whole.columns]
+        filled = np.zeros(len(whole), bool)
+        for cells in columns:
+            filled |= cells.is_valid().to_numpy()
+        if self.delimited:  # files that were joined repeat their header
+            ends = [pc.equal(columns[place], self.names[place]) for place in (0, -1)]
+            filled &= ~pc.and_(*ends).fill_null(False).to_numpy()
+        whole = pa.table(columns, self.names)
+        return whole if filled.all() else whole.filter(filled), np.flatnonzero(filled)
 
-    def _scan_parquet(self) -> str:
-        self.format = "Parquet"
-        scan = f"read_parquet({literal(self.path)})"
-        check_rows(self.file, self.database.sql(f"SELECT count(*) FROM {scan}").fetchall()[0][0])
-        return scan
+    def place(self, row: int) -> str:
+        """Where the user finds the row of `source` that has this index."""
+        if self.delimited:
+            return f"{self.file}, line {self.delimited.line_of(row)}"
+        line = json_files.line_of(self.path, row) if self.format == "JSON" else None
+        return f"{self.file}, line {line}" if line else f"{self.file}, row {row + 1}"
 
-    def _scan_json(self) -> str:
-        self.format = "JSON"
-        names = [str(name) for name in self.file.columns.values()]
-        if not self.file.member:  # a known source names all that is read of it
-            names = self.database.sql(
-                f"FROM read_json({literal(self.path)}, maximum_depth=1)"
-            ).columns
-        columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in names)
-        return f"read_json({literal(self.path)}, columns={{{columns}}})"
+    def error(self, problem: str, row: int) -> InputError:
+        return InputError(f"{self.place(int(row))}: {problem}")
 
-    def _scan_text(self) -> str:
-        quote = "" if self.path.suffix in (".dat", *_RECBOLE) else '"'
-        dialect = f"header=false, comment='', quote={literal(quote)}, escape={literal(quote)}"
-        with self.path.open(encoding="utf-8-sig") as text:
-            lines = list(islice(text, _HEAD_ROWS))
-        if lines and lines[0].count("\0") > 1:
-            raise wrong_encoding(self.file)
-        if not any(re.search(r"\w", line) for line in lines):
+    def describe(self, roles: dict[str, str], rows: pa.Table) -> str:
+        """How the table was read, with each role's column and its first values in `rows`."""
+        found = []
+        for role, name in roles.items():
+            cells = rows[role][:HEAD_ROWS].drop_null().unique()[:3].to_pylist()
+            examples = ", ".join(repr(cell[:40]) for cell in cells)
+            found.append(f"{role} = {name!r}" + (f" ({examples})" if cells else ""))
+        return f"{self.file}: {self.format}; {', '.join(found)}"
+
+    def _show(self, scan: str, header: list[str]) -> None:
+        """Columns go by position in SQL, so that no name of the user's is ever part of a query."""
+        self.names = distinct_names(header)
+        places = ", ".join(f"c{place}" for place in range(len(header)))
+        self.database.execute(f"CREATE OR REPLACE VIEW source({places}) AS FROM {scan}")
+        is_text = self.delimited or self.format == "JSON"
+        kinds = ["VARCHAR"] * len(header) if is_text else self.database.sql("FROM source").types
+        self._types = list(map(str, kinds))
+
+    def _open_content(self, content: object, format: str) -> None:
+        from recprism.reading.frames import to_arrow
+
+        self.format, self._loaded = format, to_arrow(self.file, content)
+        header = self._loaded.column_names
+        if not header:
             raise InputError(f"{self.file} is empty.")
-        delimiter = self._delimiter(lines, dialect)
-        reader = csv.reader(
-            (line.replace(delimiter, "\x1f") for line in lines),
-            delimiter="\x1f",
-            quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-            skipinitialspace=True,
-        )
-        rows, ends = [], [0]
-        for row in reader:
-            rows.append([cell.replace("\x1f", delimiter).strip() for cell in row])
-            ends.append(reader.line_num)
-        start, self.has_header = find_header(self.file, rows)
-        alike = [row for row in rows[start:] if len(row) == len(rows[start])]
-        self.examples = [next(filter(None, cells), "") for cells in zip(*alike, strict=True)]
-        self.format = f"text parted by {delimiter!r}, " + (
-            f"header on line {ends[start] + 1}"
-            if self.has_header
-            else f"no header, first row on line {ends[start] + 1}"
-        )
-        names = _distinct(rows[start] if self.has_header else [""] * len(rows[start]))
-        columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in names)
-        return (
-            f"read_csv({literal(self.path)}, auto_detect=false, delim={literal(delimiter)}, "
-            f"{dialect}, skip={ends[start + self.has_header]}, columns={{{columns}}}, "
-            f"store_rejects=true, rejects_limit={_MAX_REJECTS})"
-        )
+        check_rows(self.file, len(self._loaded))
+        self.has_header = any(header)
+        places = [f"c{place}" for place in range(len(header))]
+        self.database.register("loaded", self._loaded.rename_columns(places))
+        self._show("loaded", header)
 
-    def _delimiter(self, lines: list[str], dialect: str) -> str:
-        if self.file.delimiter:
-            return self.file.delimiter
-        if self.path.suffix == ".dat" and "::" in lines[0]:
-            return "::"
-        head = self.path.with_name("head.csv")
-        head.write_text("".join(telling_lines(self.file, lines)), encoding="utf-8")
-        options = f"{dialect}, null_padding=true, strict_mode=false, all_varchar=true"
-        sniffed = self.database.sql(f"SELECT Delimiter FROM sniff_csv({literal(head)}, {options})")
-        return sniffed.fetchall()[0][0]
+    def _open_parquet(self) -> None:
+        self.format = "Parquet"
+        check_rows(self.file, pq.read_metadata(self.path).num_rows)
+        scan = f"read_parquet({literal(self.path)}, hive_partitioning=false)"
+        self._show(scan, self.database.sql(f"FROM {scan}").columns)
 
-    def _check_rejects(self) -> None:
-        rejects = self.database.sql(
-            "SELECT line, csv_line, error_type FROM reject_errors ORDER BY line"
-        ).fetchall()
-        for count, (line, content, kind) in enumerate(rejects, 1):
-            if re.search(r"\w", content) or count == _MAX_REJECTS:
-                expected = f"the table has {len(self.names)}; read as {self.format}"
-                raise InputError(
-                    f"{self.file}, line {line}: {kind.lower()} in {content.strip()[:80]!r} "
-                    f"({expected})."
-                )
+    def _open_json(self) -> None:
+        self.format = "JSON"
+        if self.file.known_keys:
+            self._show_keys(list(self.file.columns.values()))
+        elif (content := json_files.single_object(self.file, self.path)) is not None:
+            self._open_content(content, "one JSON object")
+        else:
+            self._open_records(sample=20_000)
+            if not {str(name) for name in self.file.columns.values()} <= set(self.names):
+                self.find_late_keys()
+
+    def _open_records(self, sample: int) -> None:
+        options = f"{_JSON_OPTIONS}, maximum_depth=1, sample_size={sample}"
+        options += ", field_appearance_threshold=0, map_inference_threshold=-1"
+        keys = self.fetch(f"DESCRIBE FROM read_json({literal(self.path)}, {options})")[0]
+        if keys.to_pylist() == ["json"]:
+            raise InputError(
+                f"{self.file} holds JSON with no column names. Save one object for each row."
+            )
+        self._show_keys(keys.to_pylist())
+
+    def _show_keys(self, keys: list[str]) -> None:
+        columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in keys)
+        self._show(f"read_json({literal(self.path)}, {_JSON_OPTIONS}, columns={{{columns}}})", keys)
 
 
-def _distinct(header: list[str]) -> list[str]:
-    names: dict[str, str] = {}
-    for position, cell in enumerate(header, 1):
-        name = cell or f"column{position}"
-        while name.casefold() in names:
-            name += "_"
-        names[name.casefold()] = name
-    return list(names.values())
+def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Text without surrounding spaces, and null where it is empty. Other types stay."""
+    if cells.type not in (pa.string(), pa.large_string(), pa.string_view()):
+        return cells
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    return pc.if_else(pc.utf8_length(cells).cast(pa.bool_()), cells, _NO_TEXT)
 
 
 @contextmanager
 def open_table(file: TableFile, threads: int = 1) -> Iterator[OpenTable]:
     """Open a table; whatever goes wrong in reading it becomes a message that names it."""
     with TemporaryDirectory(prefix="recprism-") as folder:
-        path = unpack(file, Path(folder))
         options = {"threads": threads, "temp_directory": folder, "autoinstall_known_extensions": 0}
-        try:
-            with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:
-                db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-                yield OpenTable(file, path, db)
-        except duckdb.OutOfMemoryException:
-            raise
-        except (duckdb.Error, csv.Error, OSError) as error:
-            cause = str(error).replace(str(path), file.path).split("\n")[0]
-            raise InputError(f"{file} cannot be read: {cause}") from error
-
-
-def read_table(path: Path) -> pa.Table:
-    """All columns and non-blank rows. Cells are text, but for Parquet's columns other than ids.
-
-    Columns with no name are called `column1`, `column2` and so on, by their position.
-    """
-    with open_table(TableFile(str(path))) as table:
-        ids = names_for("user", "item") | {"id"}
-        cells = ", ".join(
-            f"{table.text(name) if kind == 'VARCHAR' or plain(name) in ids else identifier(name)} "
-            f"AS {identifier(name)}"
-            for name, kind in table.types.items()
-        )
-        filled = " OR ".join(f"{identifier(name)} IS NOT NULL" for name in table.names)
-        return table.fetch(f"FROM (SELECT {cells} FROM source) WHERE {filled}")
+        with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:
+            db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            try:
+                yield OpenTable(file, Path(folder), db)
+            except duckdb.OutOfMemoryException:
+                raise
+            except UnicodeError as error:
+                raise wrong_encoding(file) from error
+            except (duckdb.Error, csv.Error, pa.ArrowInvalid, PermissionError) as error:
+                cause = re.sub(rf"{re.escape(folder)}[\w/.]*", lambda _: file.path, str(error))
+                raise InputError(f"{file} cannot be read: {cause.splitlines()[0]}") from error

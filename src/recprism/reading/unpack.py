@@ -3,6 +3,7 @@
 import ast
 import io
 import json
+import re
 import tarfile
 import zipfile
 from collections import deque
@@ -30,6 +31,8 @@ def unpack(file: TableFile, folder: Path) -> Path:
     path = Path(file.path)
     if not path.is_file():
         raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
+    if is_web_page(path):
+        raise InputError(f"{path} is a web page, not data. Delete it and get the file again.")
     try:
         with ExitStack() as stack:
             original = stack.enter_context(path.open("rb"))
@@ -67,10 +70,15 @@ def unpack(file: TableFile, folder: Path) -> Path:
     return plain
 
 
+def is_web_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.match(rb"(?i)\W*<(!doctype|!--|html|head|body|script|meta|\?xml)", file.read(200)))
+
+
 def wrong_encoding(file: TableFile) -> InputError:
     return InputError(
-        f"{file} is not {file.encoding} text. Save it as UTF-8, or set the dataset's `encoding:`, "
-        "such as cp1252 or utf-16 for an export from Excel."
+        f"{file} is not {file.encoding} text. Save it as UTF-8, or give its encoding, as in "
+        f"{file.given_as('encoding: cp1252')}. Excel writes cp1252 or utf-16."
     )
 
 
@@ -99,7 +107,7 @@ def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple
                 names.append(info.name)
     else:
         return name, stream
-    advice = f"not {file.member}" if file.member else "so unpack it and name the table's file"
+    advice = f"not {file.member}" if file.member else f"so choose one with {file.given_as('member: NAME')}"
     raise InputError(f"{file.path} holds {', '.join(names[:8]) or 'nothing'}, {advice}.")
 
 
@@ -109,7 +117,7 @@ def _is_content(entry: str) -> bool:
 
 
 def _is_wanted(file: TableFile, entry: str) -> bool:
-    return PurePosixPath(entry).name == file.member or entry.endswith(_TARS)
+    return file.member in (entry, PurePosixPath(entry).name) or entry.endswith(_TARS)
 
 
 def _is_gzipped_json(file: TableFile, name: str, suffix: str) -> bool:
@@ -122,6 +130,8 @@ def _within_limits(
     sample, size = b"", 0
     for count, block in enumerate(blocks):
         sample = sample or block
+        if not count and suffix not in PARQUET and block[:80].count(b"\0") > 1:
+            raise wrong_encoding(file)
         if count % 256 == 0 and suffix not in PARQUET:
             _check_size(file, max(least, size), sample)
         size += len(block)

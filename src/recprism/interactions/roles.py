@@ -1,0 +1,102 @@
+"""Which columns of a table of interactions hold the user, the item, the rating and so on."""
+
+import re
+
+from recprism.errors import InputError
+from recprism.reading.cells import CLOCK, is_number
+from recprism.reading.columns import given_column, missing_column, plain
+from recprism.reading.delimited import lists_advice
+from recprism.reading.tables import OpenTable
+
+PART_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+_OUTCOME = re.compile(
+    r"labels?|target|y|feedback|response|reward|(is|has|was)?"
+    r"(click(s|ed)?|liked?|purchased?|bought|buy|recommend(ed)?|positive|relevant|interacted)"
+)
+_NO_ID = re.compile(
+    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T].*)?|{CLOCK}"
+    r"|(\w+,? )?(\d\d?[ -])?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*[ -][-+\d ,:]{4,}"
+    r"|-?\d{1,3}[.,]\d+|1[0-7]\d{8}(\d{3}|\.\d+)?"
+)
+"""A date, a time of day, a small decimal or an epoch time."""
+_WHY_NEEDED = {
+    "rating": "`min_rating` needs ratings. ",
+    "timestamp": "A split by time needs timestamps, or `time_ordered: true`. ",
+}
+
+
+def find_roles(table: OpenTable, needs: list[str]) -> dict[str, str]:
+    """Beside the roles of `columns:` there may be two more.
+
+    `clock` is the time of day of the timestamp's date, and `outcome` a column such as `clicked`,
+    which may mark some rows as no interactions.
+    """
+    file, roles = table.file, {}
+    if isinstance(pair := file.columns.get("timestamp"), list) and "timestamp" in needs:
+        roles["timestamp"], roles["clock"] = (given_column(file, table.names, n, "timestamp") for n in pair)
+    by_place = {} if table.has_header else _roles_by_place(table)
+    outcome = next((name for name in table.names if _OUTCOME.fullmatch(plain(name))), None)
+    for role in dict.fromkeys(["user", "item", *needs, "rating"]):
+        name = roles.get(role) or table.column(role) or by_place.get(role)
+        if not name and role in ("user", "item", *needs):
+            table.find_late_keys()
+            name = table.column(role) or (outcome if role == "rating" else None)
+            if not name:
+                raise InputError(f"{_WHY_NEEDED.get(role, '')}{missing_column(file, table.names, role)}")
+        if name:
+            roles[role] = name
+    if roles["user"] == roles["item"]:
+        raise InputError(f"{file}: user and item are both column {roles['user']!r}.")
+    if "timestamp" in roles and "clock" not in roles and (clock := _clock_of(table, roles["timestamp"])):
+        roles["clock"] = clock
+    if outcome and outcome not in roles.values() and "rating" not in (*needs, *file.columns):
+        roles["outcome"] = outcome
+    return roles
+
+
+def _clock_of(table: OpenTable, date: str) -> str | None:
+    """The column with the times of day of these dates."""
+    if not table.has_header:
+        names = table.names[table.names.index(date) + 1 :][:1]
+    else:
+        wanted = ("time", "timeofday", "clock", plain(date).replace("date", "time"))
+        names = [name for name in table.names if plain(name) in wanted and name != date]
+    names = [n for n in names if (head := table.head(n)) and all(re.fullmatch(CLOCK, c) for c in head)]
+    is_day = names and not any(":" in cell.replace(" 00:00:00", "") for cell in table.head(date))
+    return names[0] if is_day else None
+
+
+def _roles_by_place(table: OpenTable) -> dict[str, str]:
+    """Without a header: user, item, and then what each further column looks like."""
+    file = table.file
+    places = [n for given in file.columns.values() for n in (given if isinstance(given, list) else [given])]
+    taken = {given_column(file, table.names, place, "a role") for place in places}
+    free = {name: table.head(name) for name in table.names if name not in taken}
+    ids = [role for role in ("user", "item") if role not in file.columns]
+    roles = dict(zip(ids, free, strict=False))
+    for role, name in roles.items():
+        if len(table.names) > 2 and free[name] and all(map(_NO_ID.fullmatch, free[name])):
+            raise InputError(
+                f"{file} has no header, and its {name} holds {free[name][0]!r}, which looks like "
+                f"no {role} id. Give the positions from 1, as in "
+                f"{file.given_as('columns: {user: 1, item: 3, timestamp: 2}')}."
+            )
+    if len(ids) == 2 and table.delimited and len(users := free[table.names[0]]) == len(set(users)):
+        is_wide = len(free) > (2 if table.delimited.is_spaced else 5)
+        if is_wide and all(cell.isdecimal() for cells in free.values() for cell in cells):
+            raise InputError(
+                f"{file} has no header and one line for each user. {lists_advice(file)} "
+                "If it is a table, give `columns: {user: 1, item: 2}`."
+            )
+    for name, (cell, *_) in ((name, cells) for name, cells in list(free.items())[len(ids) :] if cells):
+        if cell.casefold() in PART_NAMES:
+            roles.setdefault("split", name)
+        elif is_number(cell) and len(cell) < 8 and "rating" not in roles:
+            roles["rating"] = name
+        elif re.search(r"\d", cell):
+            roles.setdefault("timestamp", name)
+    return roles

@@ -1,0 +1,121 @@
+"""Delimited text, as a scan for DuckDB."""
+
+import csv
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from recprism.errors import InputError
+from recprism.reading.columns import known_names, plain
+from recprism.reading.dialect import HEAD_ROWS, Dialect, find_dialect, lines_of
+from recprism.reading.header import find_header
+from recprism.reading.table_file import TableFile
+
+MAX_REJECTS = 100_000
+_MAX_LINE = 2**24
+
+
+def literal(text: object) -> str:
+    """Text as an SQL string."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+class DelimitedText:
+    def __init__(self, file: TableFile, path: Path) -> None:
+        self.file, self.path = file, path
+        self.dialect = found = find_dialect(file, path)
+        ends, rows = self._head()
+        self.is_spaced = found.delimiter == " "
+        is_aligned = self.is_spaced and len({len(row) for row in rows if any(row)}) > 1
+        if is_aligned or found.quoting == "backslash":
+            self._rewrite(is_aligned)
+            ends, rows = self._head()
+        start, self.has_header = find_header(file, rows)
+        below = [row for row in rows[start + self.has_header :] if any(row)]
+        self.header = rows[start] if self.has_header else [""] * len(rows[start])
+        if self.has_header and {len(row) for row in below} == {len(self.header) + 1}:
+            # Either each row ends in a delimiter, or it begins with R's row names.
+            self.header = [""] * any(row[-1] for row in below) + self.header
+        self.head = [row for row in below if len(row) == len(self.header)]
+        self.skipped = ends[start + self.has_header]
+        self._skipped_rows = start + self.has_header
+        first = "header" if self.has_header else "no header, first row"
+        self.format = f"text separated by {found.delimiter!r}, {first} on line {ends[start] + 1}"
+        self.format += {"none": ", quotes as text"}.get(found.quoting, "")
+
+    def scan(self) -> str:
+        quote = literal("" if self.dialect.quoting == "none" else '"')
+        columns = ", ".join(f"c{place}: 'VARCHAR'" for place in range(len(self.header)))
+        return (
+            f"read_csv({literal(self.path)}, auto_detect=false, header=false, comment='', "
+            f"delim={literal(self.dialect.delimiter)}, quote={quote}, escape={quote}, "
+            f"skip={self._skipped_rows}, columns={{{columns}}}, hive_partitioning=false, "
+            f"max_line_size={_MAX_LINE}, buffer_size={2 * _MAX_LINE}, "
+            f"store_rejects=true, rejects_limit={MAX_REJECTS})"
+        )
+
+    def line_of(self, row: int) -> int:
+        """The line on which the scan's row with this index begins."""
+        width, end = len(self.header), 0
+        for last, cells in self.dialect.records(lines_of(self.path)):
+            if end >= self.skipped and max(len(cells), 1) >= width and not any(cells[width:]):
+                row -= 1
+            if row < 0:
+                break
+            end = last
+        return end + 1
+
+    def rejection(self, record: int, content: str, kind: str) -> InputError:
+        """The error for a row that DuckDB could not split. It counts rows, and not lines."""
+        before = islice(self.dialect.records(lines_of(self.path)), record - 1)
+        line = max((last for last, _ in before), default=0) + 1
+        advice = ""
+        if '\\"' in content:
+            advice = f" If a backslash escapes quotes, give {self.file.given_as('quoting: backslash')}."
+        elif '"' in content:
+            advice = f" If quotes are ordinary text, give {self.file.given_as('quoting: none')}."
+        elif not self.has_header or self.is_spaced:
+            advice = f" {lists_advice(self.file)}"
+        return InputError(
+            f"{self.file}, line {line}: {kind.lower()} in {content.strip()[:80]!r} "
+            f"(the table has {len(self.header)}; read as {self.format}).{advice}"
+        )
+
+    def _head(self) -> tuple[list[int], list[list[str]]]:
+        records = list(islice(self.dialect.records(lines_of(self.path)), HEAD_ROWS))
+        rows = [[cell.replace("\x1f", self.dialect.delimiter).strip() for cell in row] for _, row in records]
+        if not any(map(any, rows)):
+            raise InputError(f"{self.file} is empty in its first {HEAD_ROWS} lines.")
+        return [0, *(last for last, _ in records)], rows
+
+    def _rewrite(self, is_aligned: bool) -> None:
+        """DuckDB reads neither backslashes outside quotes nor columns lined up with spaces."""
+        rows = (row for _, row in self.dialect.records(lines_of(self.path)))
+        if is_aligned:  # NumPy's header begins with a #
+            rows = ([cell for cell in row[row[:1] == ["#"] :] if cell] for row in rows)
+        target = self.path.with_name("rewritten.csv")
+        with target.open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream, lineterminator="\n").writerows(rows)
+        self.path, self.dialect = target, Dialect(",", "rewritten")
+
+
+def lists_advice(file: TableFile) -> str:
+    return f"If each line is an id and then its list, give {file.given_as('layout: lists')}."
+
+
+def read_lists(file: TableFile, path: Path) -> pa.Table:
+    """A row for the first id of each line with each id after it."""
+    lines = pa.array([line.strip() for line in lines_of(path)], pa.large_string())
+    if file.delimiter and file.delimiter != " ":
+        cells = pc.split_pattern(lines, file.delimiter)
+    else:
+        cells = pc.split_pattern_regex(lines, r":?[\s,;|]+")
+    has_header = file.header
+    if has_header is None:
+        has_header = len(cells) and plain(cells[0][0].as_py()) in known_names(file)
+    cells = cells[int(has_header) :]
+    rest = pc.list_slice(cells, 1)
+    pairs = pa.table([pc.list_element(cells, 0).take(pc.list_parent_indices(rest)), rest.flatten()], ["", ""])
+    return pairs.filter(pc.not_equal(pairs[1], ""))

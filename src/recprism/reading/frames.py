@@ -1,0 +1,107 @@
+"""Data in memory, and JSON that is one object, as an Arrow table."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy.sparse import coo_array, issparse
+
+from recprism.errors import InputError
+from recprism.reading.columns import known_names, plain
+from recprism.reading.table_file import TableFile
+
+
+def to_arrow(file: TableFile, content: Any) -> pa.Table:
+    """Columns that have no name of their own are called ""."""
+    if issparse(content):
+        cells = coo_array(content, dtype=float, copy=True)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        return pa.table({"user": cells.row, "item": cells.col, "rating": cells.data})
+    if isinstance(content, Mapping):
+        content = _from_mapping(file, content)
+    if isinstance(content, pd.Series):
+        return pa.table([_column(content.index.to_series()), _column(content)], ["", ""])
+    if isinstance(content, pd.DataFrame):
+        return _from_pandas(content)
+    if hasattr(content, "__arrow_c_stream__"):
+        return pa.table(content)
+    raise InputError(
+        f"{file} must be a data frame, a mapping or a sparse matrix, not {type(content).__name__}."
+    )
+
+
+def _from_pandas(frame: pd.DataFrame) -> pa.Table:
+    if not isinstance(frame.columns, pd.RangeIndex) and all(
+        isinstance(label, int | np.integer) for label in frame.columns
+    ):
+        frame = frame.set_axis(range(frame.shape[1]), axis=1)
+    is_numbered = isinstance(frame.columns, pd.RangeIndex)
+    columns = [("" if is_numbered else str(name), cells) for name, cells in frame.items()]
+    for level, name in enumerate(frame.index.names):
+        cells = frame.index.get_level_values(level).to_series()
+        if name is not None and name not in frame.columns:
+            columns.insert(level, (str(name), cells))
+    return pa.table([_column(cells) for _, cells in columns], [name for name, _ in columns])
+
+
+def _from_mapping(file: TableFile, content: Mapping[Any, Any]) -> pd.DataFrame | pd.Series:
+    """The layouts of pandas' `to_json`, or else a value for each id."""
+    if isinstance(rows := content.get("data"), list):
+        index = content.get("index")
+        return pd.DataFrame(rows, index, content.get("columns"), dtype=object)
+    known = known_names(file) | {"id"}
+    values = list(content.values())
+    if len(values) == 1 and isinstance(values[0], list) and all(isinstance(row, dict) for row in values[0]):
+        return pd.DataFrame(values[0], dtype=object)
+    if any(plain(str(key)) in known for key in content):
+        try:
+            return pd.DataFrame(content if all(map(_is_nested, values)) else [content], dtype=object)
+        except ValueError as error:
+            raise InputError(f"{file}: its columns differ in length.") from error
+    if values and all(isinstance(value, Mapping) for value in values):
+        if not any(plain(str(key)) in known for key in values[0]):
+            raise InputError(
+                f"{file} is a mapping of mappings with no usual column name among its keys. "
+                "Save one object for each row, or name the columns with `columns:`."
+            )
+        rows = pd.DataFrame(values, pd.Index(list(content), name="id"), dtype=object)
+        return rows
+    return pd.Series(values, pd.Index(list(content), dtype=object), dtype=object)
+
+
+def _is_nested(cell: Any) -> bool:
+    return isinstance(cell, Iterable) and not isinstance(cell, str | bytes)
+
+
+def _column(cells: pd.Series) -> pa.Array:
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.categories.dtype.kind == "O":
+        cells = cells.cat.rename_categories(str) if cells.cat.categories.dtype != "str" else cells
+    if cells.dtype == np.float16:
+        cells = cells.astype(np.float32)
+    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.sparse.to_dense()
+    # Arrow would take the text in a column of lists for lists of letters.
+    is_mixed = cells.dtype == object and pd.api.types.infer_dtype(cells).startswith("mixed")
+    if not is_mixed or all(isinstance(cell, np.ndarray) for cell in cells):
+        with suppress(pa.ArrowException, OverflowError):
+            return pa.array(cells, from_pandas=True)
+    return pa.array([_as_text(cell) for cell in cells], pa.string())
+
+
+def _as_text(cell: Any) -> str | None:
+    cell = cell.tolist() if hasattr(cell, "tolist") else cell
+    if isinstance(cell, Mapping):
+        return json.dumps(cell, default=str)
+    if _is_nested(cell):
+        parts = [part if isinstance(part, dict) else _as_text(part) for part in cell]
+        return json.dumps(parts, default=str)
+    if pd.isna(cell):
+        return None
+    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    text = text.removesuffix(".0") if isinstance(cell, float) else text
+    return text.encode(errors="replace").decode()

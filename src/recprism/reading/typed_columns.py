@@ -1,0 +1,112 @@
+"""Columns of codes or factors as booleans, numbers or categories, with no cell left empty."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from recprism.reading.cells import LIST, is_missing, numbers, parse_list, why_no_number
+
+_BARE_VECTOR = r"[-+.\deE]+([\s;|]+[-+.\deE]+)+|[-+\d]*\.[-+\deE]+(, ?[-+.\deE]+)+"
+
+
+class CellError(Exception):
+    """What is wrong with a cell, as the end of a sentence that begins with its place."""
+
+    def __init__(self, problem: str, column: str, row: Any) -> None:
+        super().__init__(problem)
+        self.column, self.row = column, int(row)
+
+
+def typed_columns(columns: dict[str, pa.ChunkedArray], with_classes: bool) -> dict[str, Any]:
+    """A column of vectors is spread over one column for each dimension."""
+    typed = {}
+    for name, cells in columns.items():
+        parts = _spread(name, cells) if _holds_vectors(cells) else {name: cells}
+        for part, values in parts.items():
+            typed[part] = (_factor if with_classes else _finite)(part, values)
+    return typed
+
+
+def is_whole(cells: pa.ChunkedArray) -> bool | None:
+    """Whether a column holds whole numbers. None if it mostly holds words."""
+    if _holds_vectors(cells) or pa.types.is_temporal(cells.type):
+        return False
+    values = _numbers(cells)
+    finite = values[np.isfinite(values)]
+    if len(finite) < len(values) / 2:
+        return False if "," in str(cells[0]) and str(cells[0])[0].isdigit() else None
+    # Any float that is large enough is whole.
+    is_exact = (np.spacing(np.abs(finite)) < 1).all() or str(cells[0]).isdigit()
+    return bool((finite % 1 == 0).all() and is_exact)
+
+
+def _holds_vectors(cells: pa.ChunkedArray) -> bool:
+    if pa.types.is_nested(cells.type):
+        return True
+    first = cells[0].as_py() if cells.type == pa.string() else None
+    return bool(first and (re.fullmatch(LIST, first) or re.fullmatch(_BARE_VECTOR, first)))
+
+
+def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
+    rows = [cell or [] for cell in cells.to_pylist()]
+    if cells.type == pa.string():
+        rows = [
+            list(map(str, parse_list(row))) if re.fullmatch(LIST, row) else re.split(r"[\s,;|]+", row)
+            for row in (cell or "[]" for cell in rows)
+        ]
+    for row, vector in enumerate(rows):
+        if "..." in vector:
+            raise CellError("was cut short with '...' when it was saved.", name, row)
+        if len(vector) != len(rows[0]) or not vector:
+            raise CellError(f"has {len(vector)} values, and the first {len(rows[0])}.", name, row)
+    kind = getattr(cells.type, "value_type", pa.string())
+    columns = zip(*rows, strict=True)
+    return {f"{name}{place}": pa.array(column, kind) for place, column in enumerate(columns)}
+
+
+def _numbers(cells: pa.ChunkedArray) -> np.ndarray:
+    """NaN for what is no number. Single precision stays, as it tells how much is rounding."""
+    if pa.types.is_floating(cells.type):
+        return cells.to_numpy(zero_copy_only=False)
+    if pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type):
+        return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    return numbers(cells.cast(pa.string()))
+
+
+def _finite(name: str, cells: pa.ChunkedArray) -> np.ndarray:
+    values = _numbers(cells)
+    if len(wrong := np.flatnonzero(~np.isfinite(values))):
+        cell = cells[int(wrong[0])].as_py()
+        found = "empty or NaN" if pd.isna(cell) else repr(str(cell))
+        cause = why_no_number(str(cell))
+        advice = f"It {cause}" if "comma" in cause else "Fill them, or drop the rows or the column."
+        raise CellError(
+            f"is {found}, where a finite number is needed ({len(wrong)} of the column's "
+            f"{len(values)} cells are not). {advice}",
+            name,
+            wrong[0],
+        )
+    return values
+
+
+def _factor(name: str, cells: pa.ChunkedArray) -> Any:
+    """Words are classes. A few words among numbers or truth values are taken for mistakes."""
+    if pa.types.is_dictionary(cells.type) and not cells.null_count:
+        return cells.to_pandas().array
+    if cells.type == pa.string():
+        # "None" and "-" name a class as often as they mark a gap.
+        missing = is_missing(cells) & ~np.isin(cells.to_numpy(zero_copy_only=False), ["None", "none"])
+        text = pd.Series(cells.to_pylist()).mask(missing)
+        # Single letters are classes beside other letters, as F is beside M.
+        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(r"-?[\d,]+").to_numpy(bool, na_value=False)
+        is_letter = text.str.fullmatch("[A-Za-z]").to_numpy(bool, na_value=False)
+        words = ~is_value & ~missing
+        if words.any() and (is_value & ~is_letter).sum() < len(text) / 2:
+            if missing.any():
+                raise CellError("is empty or NaN, where a class is needed.", name, missing.argmax())
+            return pd.Categorical(text)
+    values = _finite(name, cells)
+    return values == 1 if np.isin(values, (0, 1)).all() else values
