@@ -62,7 +62,12 @@ class DatasetPlan:
         """Every file that each stage reads, by what it holds."""
         return {
             "load": {"interactions": self.interactions},
-            "tags": {"tags": self.tags, "titles": self.titles, "genome": self.genome, "tag_names": [self.tag_names] if self.tag_names else []},
+            "tags": {
+                "tags": self.tags,
+                "titles": self.titles,
+                "genome": self.genome,
+                "tag_names": [self.tag_names] if self.tag_names else [],
+            },
             "factors": {"user_factors": [self.user_factors] if self.user_factors else []},
         }
 
@@ -112,7 +117,9 @@ class DatasetPlan:
         usual = self.source.factors if self.source else {}
         return FactorSettings.model_validate(usual | factors.model_dump(exclude_unset=True))
 
-    def _own(self, given: FileSettings, key: str, roles: dict[str, str], **shared: Any) -> TableFile:
+    def _own(
+        self, given: FileSettings, key: str, roles: dict[str, str], **shared: Any
+    ) -> TableFile:
         """A file's own settings come before the dataset's. `roles` maps to keys of `columns:`."""
         named = self.settings.columns.model_dump(exclude_none=True)
         columns = {role: named[name] for role, name in roles.items() if name in named}
@@ -159,7 +166,9 @@ class DatasetPlan:
         download = source.downloads[file.path]
         if mirror:
             download = Download(f"{mirror.rstrip('/')}/{file.path}", download.checksum)
-        self.downloads[target] = download if self.settings.checksums else replace(download, checksum=None)
+        self.downloads[target] = (
+            download if self.settings.checksums else replace(download, checksum=None)
+        )
         return replace(file, path=target)
 
     def _genome(self) -> list[TableFile]:

@@ -105,7 +105,11 @@ class DatasetSettings(Settings):
     @classmethod
     def _parts_are_a_given_split(cls, given: Any) -> Any:
         files = given.get("interactions") if isinstance(given, dict) else None
-        has_parts = "train" in files if isinstance(files, dict) else isinstance(files, InteractionFiles) and files.parts
+        has_parts = (
+            "train" in files
+            if isinstance(files, dict)
+            else isinstance(files, InteractionFiles) and files.parts
+        )
         return {"split": "given"} | given if has_parts else given
 
     @model_validator(mode="after")

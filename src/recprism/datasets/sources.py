@@ -89,7 +89,11 @@ def _movielens(name: str) -> Source:
     if name == "ml-100k":
         ratings = TableFile(archive, "u.data")
         movies = TableFile(archive, "u.item", {"item": 1, "title": 2}, encoding="latin-1")
-        tags = [movies := replace(movies, delimiter="|", quoting="none", header=False, tag_layout="ml-100k")]
+        tags = [
+            movies := replace(
+                movies, delimiter="|", quoting="none", header=False, tag_layout="ml-100k"
+            )
+        ]
     else:
         suffix = "dat" if name in ("ml-1m", "ml-10m") else "csv"
         ratings = TableFile(archive, f"ratings.{suffix}")
@@ -193,5 +197,7 @@ def _yelp() -> Source:
 def _published(folder: str, urls: tuple[str, ...]) -> tuple[list[TableFile], dict[str, Download]]:
     """Tables that are each a download of their own."""
     names = [url.rpartition("/")[2] for url in urls]
-    files = [TableFile(f"{folder}/{name}", name.removesuffix(".gz"), known_keys=True) for name in names]
+    files = [
+        TableFile(f"{folder}/{name}", name.removesuffix(".gz"), known_keys=True) for name in names
+    ]
     return files, {file.path: Download(url) for file, url in zip(files, urls, strict=True)}

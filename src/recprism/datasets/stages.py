@@ -43,7 +43,9 @@ def load_items(plan: DatasetPlan, pairs: pa.Table, threads: int = 1) -> "ItemMet
 
     listed = read_tag_list(plan.tag_list, plan.drop_tags)
     items = pairs["item"].unique()
-    return read_metadata(items, plan.tags, plan.titles, plan.genome, listed, threads, plan.tag_names)
+    return read_metadata(
+        items, plan.tags, plan.titles, plan.genome, listed, threads, plan.tag_names
+    )
 
 
 def find_factors(

@@ -4,7 +4,6 @@ import pandas as pd
 
 from recprism.errors import InputError
 from recprism.reading.columns import missing_column
-from recprism.reading.ids import refuse_respelt
 from recprism.reading.table_file import TableFile
 from recprism.reading.user_rows import read_user_rows
 
@@ -20,7 +19,6 @@ def read_user_factors(file: TableFile, users: list[str]) -> pd.DataFrame:
         twice = frame.index[frame.index.duplicated()][0]
         raise InputError(f"{file} has two different rows for user {twice!r}.")
     if missing := [user for user in users if user not in frame.index]:
-        refuse_respelt("user", users, "the interactions", table.ids, file)
         raise InputError(
             f"{file} has no row for {len(missing):,} of the {len(users):,} users, "
             f"such as {missing[:3]}."

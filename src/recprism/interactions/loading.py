@@ -28,7 +28,9 @@ def read_interactions(
     `needs` names the roles that must be there, of rating, timestamp and split. Ratings are read
     whenever there are any, and the other two only when needed.
     """
-    tables, readings, counts = zip(*(_read_file(file, needs, threads) for file in files), strict=True)
+    tables, readings, counts = zip(
+        *(_read_file(file, needs, threads) for file in files), strict=True
+    )
     for file, table in zip(files[1:], tables[1:], strict=True):
         for role in ("user", "item"):
             ids, first_ids = (part[role].unique().to_pylist() for part in (table, tables[0]))
@@ -62,7 +64,9 @@ def _read_file(file: TableFile, needs: list[str], threads: int) -> tuple[pa.Tabl
         if "timestamp" in roles:
             columns["timestamp"] = parse_times(table, rows["timestamp"], error)
         if "split" in needs:
-            columns["split"] = pa.repeat(file.part, len(rows)) if file.part else _parts(rows["split"], error)
+            columns["split"] = (
+                pa.repeat(file.part, len(rows)) if file.part else _parts(rows["split"], error)
+            )
         return pa.table(columns), table.describe(roles, rows), len(rows) + blanks
 
 
@@ -76,9 +80,13 @@ def _without_blanks(
     no_user, no_item = (rows[role].is_null().to_numpy() for role in ("user", "item"))
     if len(half := np.flatnonzero(no_user != no_item)):
         role, other = ("user", "item") if no_user[half[0]] else ("item", "user")
-        problem = f"{other} {rows[other][half[0]].as_py()!r} has no {role} in column {roles[role]!r}."
+        problem = (
+            f"{other} {rows[other][half[0]].as_py()!r} has no {role} in column {roles[role]!r}."
+        )
         raise table.error(problem, half[0])
-    headers = pc.and_(pc.ends_with(rows["user"], roles["user"]), pc.equal(rows["item"], roles["item"]))
+    headers = pc.and_(
+        pc.ends_with(rows["user"], roles["user"]), pc.equal(rows["item"], roles["item"])
+    )
     blank = no_user | headers.fill_null(False).to_numpy()
     if blank.all():
         raise InputError(f"{table.file} has no rows with a user and an item.")
@@ -114,7 +122,9 @@ def _refuse_damaged_ids(table: OpenTable, rows: pa.Table, error: RowError) -> No
     faults = {ROUNDED: "was rounded by a spreadsheet. Save the ids as text."}
     if table.delimited and table.delimited.dialect.quoting == "double" and not table.file.quoting:
         advice = table.file.given_as("quoting: backslash")
-        faults[r'(?s).*\\["\\].*'] = f"has a backslash that may be an escape. Give {advice}, or `quoting: double`."
+        faults[r'(?s).*\\["\\].*'] = (
+            f"has a backslash that may be an escape. Give {advice}, or `quoting: double`."
+        )
     for role in ("user", "item") if table.delimited else ():
         # A search of the raw bytes spares nearly every file the slower one.
         text = (chunk.buffers()[2].to_pybytes() for chunk in rows[role].chunks if len(chunk))
@@ -153,5 +163,7 @@ def _parts(column: pa.ChunkedArray, error: RowError) -> pa.ChunkedArray:
     parts = pa.array(names, pa.string()).take(pc.index_in(column, distinct))
     if parts.null_count:
         row = parts.is_null().index(True).as_py()
-        raise error(f"the split {column[row].as_py() or ''!r} is not train, validation or test.", row)
+        raise error(
+            f"the split {column[row].as_py() or ''!r} is not train, validation or test.", row
+        )
     return parts

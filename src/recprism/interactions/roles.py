@@ -37,7 +37,9 @@ def find_roles(table: OpenTable, needs: list[str]) -> dict[str, str]:
     """
     file, roles = table.file, {}
     if isinstance(pair := file.columns.get("timestamp"), list) and "timestamp" in needs:
-        roles["timestamp"], roles["clock"] = (given_column(file, table.names, n, "timestamp") for n in pair)
+        roles["timestamp"], roles["clock"] = (
+            given_column(file, table.names, n, "timestamp") for n in pair
+        )
     by_place = {} if table.has_header else _roles_by_place(table)
     outcome = next((name for name in table.names if _OUTCOME.fullmatch(plain(name))), None)
     for role in dict.fromkeys(["user", "item", *needs, "rating"]):
@@ -46,12 +48,18 @@ def find_roles(table: OpenTable, needs: list[str]) -> dict[str, str]:
             table.find_late_keys()
             name = table.column(role) or (outcome if role == "rating" else None)
             if not name:
-                raise InputError(f"{_WHY_NEEDED.get(role, '')}{missing_column(file, table.names, role)}")
+                raise InputError(
+                    f"{_WHY_NEEDED.get(role, '')}{missing_column(file, table.names, role)}"
+                )
         if name:
             roles[role] = name
     if roles["user"] == roles["item"]:
         raise InputError(f"{file}: user and item are both column {roles['user']!r}.")
-    if "timestamp" in roles and "clock" not in roles and (clock := _clock_of(table, roles["timestamp"])):
+    if (
+        "timestamp" in roles
+        and "clock" not in roles
+        and (clock := _clock_of(table, roles["timestamp"]))
+    ):
         roles["clock"] = clock
     if outcome and outcome not in roles.values() and "rating" not in (*needs, *file.columns):
         roles["outcome"] = outcome
@@ -65,7 +73,9 @@ def _clock_of(table: OpenTable, date: str) -> str | None:
     else:
         wanted = ("time", "timeofday", "clock", plain(date).replace("date", "time"))
         names = [name for name in table.names if plain(name) in wanted and name != date]
-    names = [n for n in names if (head := table.head(n)) and all(re.fullmatch(CLOCK, c) for c in head)]
+    names = [
+        n for n in names if (head := table.head(n)) and all(re.fullmatch(CLOCK, c) for c in head)
+    ]
     is_day = names and not any(":" in cell.replace(" 00:00:00", "") for cell in table.head(date))
     return names[0] if is_day else None
 
@@ -73,7 +83,11 @@ def _clock_of(table: OpenTable, date: str) -> str | None:
 def _roles_by_place(table: OpenTable) -> dict[str, str]:
     """Without a header: user, item, and then what each further column looks like."""
     file = table.file
-    places = [n for given in file.columns.values() for n in (given if isinstance(given, list) else [given])]
+    places = [
+        n
+        for given in file.columns.values()
+        for n in (given if isinstance(given, list) else [given])
+    ]
     taken = {given_column(file, table.names, place, "a role") for place in places}
     free = {name: table.head(name) for name in table.names if name not in taken}
     ids = [role for role in ("user", "item") if role not in file.columns]
@@ -92,7 +106,9 @@ def _roles_by_place(table: OpenTable) -> dict[str, str]:
                 f"{file} has no header and one line for each user. {lists_advice(file)} "
                 "If it is a table, give `columns: {user: 1, item: 2}`."
             )
-    for name, (cell, *_) in ((name, cells) for name, cells in list(free.items())[len(ids) :] if cells):
+    for name, (cell, *_) in (
+        (name, cells) for name, cells in list(free.items())[len(ids) :] if cells
+    ):
         if cell.casefold() in PART_NAMES:
             roles.setdefault("split", name)
         elif is_number(cell) and len(cell) < 8 and "rating" not in roles:

@@ -99,9 +99,7 @@ def read_metadata(
     return metadata
 
 
-def read_item_tags(
-    tags: Any, items: Sequence[str], listed: TagList | None = None
-) -> ItemMetadata:
+def read_item_tags(tags: Any, items: Sequence[str], listed: TagList | None = None) -> ItemMetadata:
     """The tags of these items, from a path, a data frame or a mapping, with or without settings."""
     return read_metadata(pa.array(items, pa.string()), [as_table(tags, "tags")], listed=listed)
 
@@ -163,12 +161,18 @@ def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> s
     table.database.execute(
         "CREATE VIEW kept(item, cell, title) AS SELECT _item, _cell, _title FROM every WHERE _used"
     )
-    used, rows = (table.fetch(f"SELECT count(*) FROM {name}")[0][0].as_py() for name in ("kept", "every"))
+    used, rows = (
+        table.fetch(f"SELECT count(*) FROM {name}")[0][0].as_py() for name in ("kept", "every")
+    )
     if used < rows:
-        theirs = table.fetch("SELECT DISTINCT _item FROM every WHERE _item IS NOT NULL")[0].to_pylist()
+        theirs = table.fetch("SELECT DISTINCT _item FROM every WHERE _item IS NOT NULL")[
+            0
+        ].to_pylist()
         refuse_respelt("item", items.to_pylist(), "the interactions", theirs, table.file)
         if rounded := [id_ for id_ in theirs if re.fullmatch(ROUNDED, id_)]:
-            raise InputError(f"{table.file}: a spreadsheet has rounded the id {min(rounded)!r}. Save the ids as text.")
+            raise InputError(
+                f"{table.file}: a spreadsheet has rounded the id {min(rounded)!r}. Save the ids as text."
+            )
     if not used:
         examples = table.fetch("SELECT _item FROM every LIMIT 99")[0].unique()[:3]
         raise InputError(
@@ -184,17 +188,23 @@ def _with_names(tags: pa.Table, file: TableFile, tagged: TableFile) -> pa.Table:
     with open_table(file) as table:
         if len(table.names) < 2:
             raise missing_column(file, table.names, "tag")
-        ids = table.column("tag_id") or next((n for n in table.names if plain(n) in ("tagid", "id")), table.names[0])
+        ids = table.column("tag_id") or next(
+            (n for n in table.names if plain(n) in ("tagid", "id")), table.names[0]
+        )
         names = table.column("tag") if "tag" in file.columns or len(table.names) > 2 else None
         if names in (None, ids):
             names = table.column("title") or next(name for name in table.names if name != ids)
-        known = table.fetch(f"SELECT DISTINCT {table.text(ids)} AS id, {table.text(names)} AS name FROM source")
+        known = table.fetch(
+            f"SELECT DISTINCT {table.text(ids)} AS id, {table.text(names)} AS name FROM source"
+        )
     if len(known["id"].unique()) < len(known):
         raise InputError(f"{file} gives an id in column {ids!r} several names.")
     places = pc.index_in(tags["tag"], known["id"].combine_chunks())
     if places.null_count:
         unknown = tags["tag"].filter(places.is_null()).unique()
-        raise InputError(f"{file} has no name for {len(unknown):,} tags of {tagged}, such as {unknown[:3].to_pylist()}.")
+        raise InputError(
+            f"{file} has no name for {len(unknown):,} tags of {tagged}, such as {unknown[:3].to_pylist()}."
+        )
     tags = tags.set_column(1, "tag", known["name"].take(places))
     return tags.filter(~is_missing(tags["tag"]))
 

@@ -28,11 +28,15 @@ def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
     """Pairs of item and spelling from the view `kept`, and a note on how cells were divided."""
     file, notes = table.file, []
     if file.tag_layout:
-        return _pairs(table, f"SELECT item, unnest({LAYOUTS[file.tag_layout]}) AS tag FROM kept"), ""
+        return _pairs(
+            table, f"SELECT item, unnest({LAYOUTS[file.tag_layout]}) AS tag FROM kept"
+        ), ""
     is_list = "false" if file.tag_separator == "" else _IS_LIST
     rows = table.fetch(f"SELECT item, cell FROM kept WHERE {is_list}")
     lists = [_flattened(table, parse_list(cell)) for cell in rows["cell"].to_pylist()]
-    table.database.register("lists", rows.append_column("tags", pa.array(lists, pa.list_(pa.string()))))
+    table.database.register(
+        "lists", rows.append_column("tags", pa.array(lists, pa.list_(pa.string())))
+    )
     # The semicolon of an HTML entity such as &amp; separates nothing, so it is set aside.
     table.database.execute(
         f"CREATE VIEW texts AS SELECT item, regexp_replace(cell, {literal(_ENTITY)}, "
@@ -67,7 +71,11 @@ def _flattened(table: OpenTable, elements: list[Any]) -> list[str]:
                 raise InputError(f"{table.file}: the tag {str(element)[:60]} has no key 'name'.")
             tags.append(str(names[0]))
         elif element is not None:
-            tags.append(re.sub(r"^(\d+)\.0$", r"\1", str(element)) if isinstance(element, float) else str(element))
+            tags.append(
+                re.sub(r"^(\d+)\.0$", r"\1", str(element))
+                if isinstance(element, float)
+                else str(element)
+            )
     return tags
 
 
@@ -77,9 +85,13 @@ def _separator(table: OpenTable, column: str) -> str:
     A semicolon or comma counts only if the column is a plural or each item has one row.
     """
     marks = "|;," + " " * column.endswith(":token_seq")  # RecBole's lists have spaces or commas
-    counts = ", ".join(f"count(*) FILTER (contains(cell, '{mark}')) AS n{n}" for n, mark in enumerate(marks))
+    counts = ", ".join(
+        f"count(*) FILTER (contains(cell, '{mark}')) AS n{n}" for n, mark in enumerate(marks)
+    )
     totals = "count(DISTINCT item) AS items, count(DISTINCT (item, cell)) AS pairs"
-    *held, items, pairs = table.fetch(f"SELECT {counts}, {totals} FROM texts").to_pylist()[0].values()
+    *held, items, pairs = (
+        table.fetch(f"SELECT {counts}, {totals} FROM texts").to_pylist()[0].values()
+    )
     found = {mark: count for mark, count in zip(marks, held, strict=True) if count}
     is_listing = plain(column) in _PLURALS or " " in marks or pairs == items
     if not is_listing and pairs > 1.1 * items:

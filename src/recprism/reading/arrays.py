@@ -24,7 +24,14 @@ def load_arrays(file: TableFile) -> tuple[Any, Any]:
     if not isinstance(stored, Mapping):
         return stored, None
     arrays = _flattened(stored)
-    ids = next((arrays.pop(name) for name in list(arrays) if plain(name) in _ID_NAMES and np.ndim(arrays[name]) == 1), None)
+    ids = next(
+        (
+            arrays.pop(name)
+            for name in list(arrays)
+            if plain(name) in _ID_NAMES and np.ndim(arrays[name]) == 1
+        ),
+        None,
+    )
     if file.member in arrays:
         return arrays[file.member], ids
     matrices = [array for array in arrays.values() if np.ndim(array) == 2]
@@ -74,7 +81,9 @@ def as_array(source: Any, label: str) -> np.ndarray:
     """Anything like an array, with one row per user."""
     if hasattr(source, "detach"):  # a tensor, on any device and in any precision
         source = source.detach().cpu()
-        source = source.float() if source.is_floating_point() and source.element_size() < 4 else source
+        source = (
+            source.float() if source.is_floating_point() and source.element_size() < 4 else source
+        )
         source = source.numpy()
     try:
         array = np.asarray(source.toarray() if hasattr(source, "toarray") else source)

@@ -73,7 +73,9 @@ class DelimitedText:
         line = max((last for last, _ in before), default=0) + 1
         advice = ""
         if '\\"' in content:
-            advice = f" If a backslash escapes quotes, give {self.file.given_as('quoting: backslash')}."
+            advice = (
+                f" If a backslash escapes quotes, give {self.file.given_as('quoting: backslash')}."
+            )
         elif '"' in content:
             advice = f" If quotes are ordinary text, give {self.file.given_as('quoting: none')}."
         elif not self.has_header or self.is_spaced:
@@ -85,7 +87,10 @@ class DelimitedText:
 
     def _head(self) -> tuple[list[int], list[list[str]]]:
         records = list(islice(self.dialect.records(lines_of(self.path)), HEAD_ROWS))
-        rows = [[cell.replace("\x1f", self.dialect.delimiter).strip() for cell in row] for _, row in records]
+        rows = [
+            [cell.replace("\x1f", self.dialect.delimiter).strip() for cell in row]
+            for _, row in records
+        ]
         if not any(map(any, rows)):
             raise InputError(f"{self.file} is empty in its first {HEAD_ROWS} lines.")
         return [0, *(last for last, _ in records)], rows
@@ -117,5 +122,7 @@ def read_lists(file: TableFile, path: Path) -> pa.Table:
         has_header = len(cells) and plain(cells[0][0].as_py()) in known_names(file)
     cells = cells[int(has_header) :]
     rest = pc.list_slice(cells, 1)
-    pairs = pa.table([pc.list_element(cells, 0).take(pc.list_parent_indices(rest)), rest.flatten()], ["", ""])
+    pairs = pa.table(
+        [pc.list_element(cells, 0).take(pc.list_parent_indices(rest)), rest.flatten()], ["", ""]
+    )
     return pairs.filter(pc.not_equal(pairs[1], ""))

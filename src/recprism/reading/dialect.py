@@ -28,7 +28,9 @@ class Dialect:
     delimiter: str
     quoting: str = "double"
 
-    def records(self, lines: Iterable[str], strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    def records(
+        self, lines: Iterable[str], strict: bool = False
+    ) -> Iterator[tuple[int, list[str]]]:
         """Each row, with the number of the line on which it ends."""
         mark = self.delimiter if len(self.delimiter) == 1 else _MARK
         if mark != self.delimiter:

@@ -56,11 +56,17 @@ def _from_mapping(file: TableFile, content: Mapping[Any, Any]) -> pd.DataFrame |
         return pd.DataFrame(rows, index, content.get("columns"), dtype=object)
     known = known_names(file) | {"id"}
     values = list(content.values())
-    if len(values) == 1 and isinstance(values[0], list) and all(isinstance(row, dict) for row in values[0]):
+    if (
+        len(values) == 1
+        and isinstance(values[0], list)
+        and all(isinstance(row, dict) for row in values[0])
+    ):
         return pd.DataFrame(values[0], dtype=object)
     if any(plain(str(key)) in known for key in content):
         try:
-            return pd.DataFrame(content if all(map(_is_nested, values)) else [content], dtype=object)
+            return pd.DataFrame(
+                content if all(map(_is_nested, values)) else [content], dtype=object
+            )
         except ValueError as error:
             raise InputError(f"{file}: its columns differ in length.") from error
     if values and all(isinstance(value, Mapping) for value in values):

@@ -9,7 +9,9 @@ ROUNDED = r"\d[.,]\d{1,5}E\+1\d"
 """A long id as a spreadsheet saves it, such as 9.78044E+12."""
 
 
-def refuse_respelt(kind: str, ids: Iterable[str], here: object, others: Iterable[str], there: object) -> None:
+def refuse_respelt(
+    kind: str, ids: Iterable[str], here: object, others: Iterable[str], there: object
+) -> None:
     """Refuse if an id of one table is in the other only in a different spelling."""
     own, theirs = set(ids), set(others)
     missing = sorted(own - theirs)

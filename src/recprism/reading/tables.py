@@ -86,7 +86,11 @@ class OpenTable:
             relation = self.database.sql(query)
             result = pa.table({}) if relation is None else relation.to_arrow_table()
         except duckdb.InvalidInputException as error:
-            if self.format != "JSON" or self._is_mended or not re.search("surrogate|BOM", str(error)):
+            if (
+                self.format != "JSON"
+                or self._is_mended
+                or not re.search("surrogate|BOM", str(error))
+            ):
                 raise
             json_files.mend_characters(self.path)
             self._is_mended = True

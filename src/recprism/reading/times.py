@@ -20,9 +20,7 @@ _PLAIN_DAYS = (
 _GOODREADS_AND_MAIL = ("%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z")
 _DIGITS_YEAR_FIRST = ("%Y%m%d", "%Y%m%d%H%M", "%Y%m%d%H%M%S")
 _DIGITS_YEAR_LAST = tuple(
-    order + rest
-    for order in ("%d%m", "%m%d")
-    for rest in ("%Y", "%y", "%Y%H%M", "%Y%H%M%S")
+    order + rest for order in ("%d%m", "%m%d") for rest in ("%Y", "%y", "%Y%H%M", "%Y%H%M%S")
 ) + ("%m%Y",)
 _YEAR_1900, _YEAR_2100 = -2_208_988_800, 4_102_444_800
 _NUMBER = "try_cast(replace(timestamp, ',', '.') AS DOUBLE)"
@@ -51,7 +49,9 @@ def parse_times(
         return all(((found > _YEAR_1900) & (found < _YEAR_2100)).all() for found in dates)
 
     if cells.null_count:
-        raise error("a split by time needs this row's timestamp.", cells.is_null().index(True).as_py())
+        raise error(
+            "a split by time needs this row's timestamp.", cells.is_null().index(True).as_py()
+        )
     first, spelling = cells[0].as_py(), file.date_format
     if matching(cells[:100], CLOCK).all() and matching(cells, CLOCK).all():
         raise error(
@@ -81,7 +81,9 @@ def parse_times(
             'give its spelling as `date_format:`, such as "%d/%m/%Y %H:%M".',
             unread[0],
         )
-    if np.isfinite(readings[-1]).all() and len(differ := np.flatnonzero(readings[0] != readings[-1])):
+    if np.isfinite(readings[-1]).all() and len(
+        differ := np.flatnonzero(readings[0] != readings[-1])
+    ):
         raise error(
             f"{cells[differ[0]].as_py()!r} could have the day or the month first. "
             'Set `date_format:`, such as "%d/%m/%Y" or "%m/%d/%Y %H:%M".',
@@ -92,7 +94,10 @@ def parse_times(
 
 def _formats(order: str, marks: str) -> list[str]:
     days = [mark.join([*order.split(), year]) for mark in marks for year in ("%y", "%Y")]
-    return [*_GOODREADS_AND_MAIL, *(day + clock for day in (*days, *_PLAIN_DAYS) for clock in _CLOCKS)]
+    return [
+        *_GOODREADS_AND_MAIL,
+        *(day + clock for day in (*days, *_PLAIN_DAYS) for clock in _CLOCKS),
+    ]
 
 
 def _spelt(formats: list[str]) -> str:

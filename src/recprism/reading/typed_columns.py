@@ -54,7 +54,9 @@ def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
     rows = [cell or [] for cell in cells.to_pylist()]
     if cells.type == pa.string():
         rows = [
-            list(map(str, parse_list(row))) if re.fullmatch(LIST, row) else re.split(r"[\s,;|]+", row)
+            list(map(str, parse_list(row)))
+            if re.fullmatch(LIST, row)
+            else re.split(r"[\s,;|]+", row)
             for row in (cell or "[]" for cell in rows)
         ]
     for row, vector in enumerate(rows):
@@ -98,10 +100,14 @@ def _factor(name: str, cells: pa.ChunkedArray) -> Any:
         return cells.to_pandas().array
     if cells.type == pa.string():
         # "None" and "-" name a class as often as they mark a gap.
-        missing = is_missing(cells) & ~np.isin(cells.to_numpy(zero_copy_only=False), ["None", "none"])
+        missing = is_missing(cells) & ~np.isin(
+            cells.to_numpy(zero_copy_only=False), ["None", "none"]
+        )
         text = pd.Series(cells.to_pylist()).mask(missing)
         # Single letters are classes beside other letters, as F is beside M.
-        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(r"-?[\d,]+").to_numpy(bool, na_value=False)
+        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(r"-?[\d,]+").to_numpy(
+            bool, na_value=False
+        )
         is_letter = text.str.fullmatch("[A-Za-z]").to_numpy(bool, na_value=False)
         words = ~is_value & ~missing
         if words.any() and (is_value & ~is_letter).sum() < len(text) / 2:

@@ -72,7 +72,9 @@ def unpack(file: TableFile, folder: Path) -> Path:
 
 def is_web_page(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(re.match(rb"(?i)\W*<(!doctype|!--|html|head|body|script|meta|\?xml)", file.read(200)))
+        return bool(
+            re.match(rb"(?i)\W*<(!doctype|!--|html|head|body|script|meta|\?xml)", file.read(200))
+        )
 
 
 def wrong_encoding(file: TableFile) -> InputError:
@@ -107,7 +109,11 @@ def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple
                 names.append(info.name)
     else:
         return name, stream
-    advice = f"not {file.member}" if file.member else f"so choose one with {file.given_as('member: NAME')}"
+    advice = (
+        f"not {file.member}"
+        if file.member
+        else f"so choose one with {file.given_as('member: NAME')}"
+    )
     raise InputError(f"{file.path} holds {', '.join(names[:8]) or 'nothing'}, {advice}.")
 
 

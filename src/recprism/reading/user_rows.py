@@ -18,12 +18,14 @@ from recprism.errors import InputError
 from recprism.reading.arrays import ARRAY_FORMATS, as_array, load_arrays
 from recprism.reading.columns import distinct_names, given_column, names_for, plain
 from recprism.reading.frames import to_arrow
+from recprism.reading.ids import refuse_respelt
 from recprism.reading.settings import as_table
 from recprism.reading.table_file import TableFile, TableInMemory
 from recprism.reading.tables import open_table, trimmed
 from recprism.reading.typed_columns import CellError, is_whole, typed_columns
 
 _MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
+_TELLING_ROWS = 20  # in fewer, any column may have a value for each row
 _ID_NAME = re.compile(r".*(?:[\W_][iI][dD]x?|[a-z]I[dD])|(?i:person|subject|participant|idx|key)")
 
 
@@ -67,7 +69,8 @@ def read_user_rows(source: Any, kind: str, only: list[str] | None = None) -> Use
         candidates[len(named) : len(named)] = index
         ids, certain = _best_ids(candidates, lambda row: place(row) or f"{label}, row {row + 1}")
         rows = np.arange(len(table))
-        if only is not None and ids is not None and not ids.isin(only).all():
+        if only is not None and ids is not None:
+            refuse_respelt("user", only, "the interactions", ids, label)
             rows = np.flatnonzero(ids.isin(only)) if ids.isin(only).any() else rows
             columns = {name: cells.take(rows) for name, cells in columns.items()}
         # A delimiter at the end of each line leaves an empty column.
@@ -149,10 +152,14 @@ def _id_columns(
         usual = names_for("user") | {"id"}
         # A column called `member` or `customer` with a few values is a factor.
         named = [name for name in columns if plain(name) in usual]
-        named = [n for n in named if plain(n) in ("user", "userid", "id") or _distinct(columns[n]) > 0.5]
+        named = [
+            n for n in named if plain(n) in ("user", "userid", "id") or _distinct(columns[n]) > 0.5
+        ]
     if len(named) > 1:
         raise InputError(f"{label}: the ids could be in {' or '.join(named)}. Keep one of them.")
     rest = [name for name in columns if name not in named]
+    if named and len(columns[named[0]]) < _TELLING_ROWS:
+        return named, [name for name in rest[:1] if name == "column1"]
     others = [
         name
         for place, name in enumerate(rest)

@@ -11,7 +11,12 @@ _KEYS = ("dataset", "model", "seed")
 
 def read_settings_table(source: Any) -> dict[tuple[str, str, int], dict[str, Any]]:
     """The filled cells of each row, by its dataset and model in lower case and its seed."""
-    from recprism.reading.cells import NO_VALUE, could_be_thousands, why_no_number, with_decimal_points
+    from recprism.reading.cells import (
+        NO_VALUE,
+        could_be_thousands,
+        why_no_number,
+        with_decimal_points,
+    )
     from recprism.reading.tables import open_table
 
     with open_table(as_table(source, "tuning.table")) as opened:
