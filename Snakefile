@@ -4,24 +4,23 @@ from snakemake.utils import min_version
 
 from recprism.bundle import BUNDLE
 
-min_version("9.27")
+min_version("9.26")
 
 # --configfile merges into this file, so the demo is read only when no study is named.
-if not workflow.overwrite_configfiles:
+if not workflow.configfiles:
 
     configfile: BUNDLE / "config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/settings.smk"
+include: "workflow/rules/reruns.smk"
 include: "workflow/rules/resources.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/scores.smk"
 include: "workflow/rules/provenance.smk"
 include: "workflow/rules/summary.smk"
-# Last, since it completes the rules above.
-include: "workflow/rules/frame.smk"
 
 
 rule all:
@@ -31,3 +30,7 @@ rule all:
         rules.tables.output,
         rules.figures.output,
         rules.report.output,
+
+
+onstart:
+    start_run()

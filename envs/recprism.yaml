@@ -18,6 +18,7 @@ dependencies:
       - numpy==2.4.6
       - pandas==3.1.2
       - pooch==1.9.0
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5

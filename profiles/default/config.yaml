@@ -7,6 +7,9 @@ ignore-incomplete: true
 # Each study has a lock of its own, which a killed run does not leave behind.
 nolock: true
 
+# Jobs under `--sdm conda` find RecPrism through PYTHONPATH.
+conda-not-block-search-path-envvars: true
+
 # The default scheduler starts a solver between any two jobs.
 scheduler: greedy
 quiet: [host, reason]

@@ -3,7 +3,8 @@ executor: slurm
 jobs: 100
 cores: 16  # the most that one job, or one group of jobs, may ask for
 local-cores: 1
-retries: 2  # each with twice the memory and time
+retries: 3  # each with twice the time or twice the memory, whichever ran out
+slurm-requeue: true  # a long search or fit returns to the queue before its time is up
 keep-going: true
 latency-wait: 60
 show-failed-logs: true
@@ -22,5 +23,3 @@ groups:
   split: prepare
   tags: prepare
   factors: prepare
-  fit: train
-  effectiveness: train

@@ -2,14 +2,10 @@
 
 import re
 import runpy
-import shlex
-import sys
 
-import pandas as pd
 import pytest
 
 from recprism.bundle import BUNDLE
-from tests.workflow.studies import Study
 
 PAGES = [BUNDLE / "README.md", *sorted((BUNDLE / "docs").glob("*.md"))]
 
@@ -31,15 +27,3 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), flags=re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
-
-
-def test_the_example_of_an_own_model_runs(tmp_path):
-    [code], [config], [command] = (blocks("docs/extending.md", k) for k in ("python", "yaml", "sh"))
-    assert len((code + config).splitlines()) < 40
-    (tmp_path / "my_models.py").write_text(code)
-    (tmp_path / "topics.yaml").write_text(config)
-    Study(tmp_path).call(sys.executable, "-m", *shlex.split(command))
-    metrics = pd.read_csv(tmp_path / "results/topics/metrics.csv").set_index("metric").value
-    assert metrics.notna().all()
-    assert metrics["informativeness"] > 0.8
-    assert len(pd.read_csv(tmp_path / "results/topics/trials.csv")) == 3

@@ -1,9 +1,11 @@
 """A tiny study in a folder of its own, and the means to run it as a user would."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +13,10 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from recprism.jobs.launch import announced_jobs
+from recprism.jobs.folder import latest_run
+from recprism.jobs.launch import SNAKEMAKE
+from recprism.jobs.logs import JobLog
+from recprism.jobs.plan import PLAN_FILE, Plan
 
 RECPRISM = [sys.executable, "-m", "recprism"]
 METRICS = "results/tiny/metrics.csv"
@@ -78,18 +83,37 @@ class Study:
         return console
 
     def command(self, *arguments):
-        return [*RECPRISM, "run", "--configfile", f"{self.name}.yaml", "--cores=2", *arguments]
+        return [*RECPRISM, "run", f"{self.name}.yaml", *map(str, arguments)]
 
     def run(self, *arguments, fails=False):
         """The console of `recprism run` with these targets and options."""
         return self.call(*self.command(*arguments), fails=fails)
 
     def jobs(self, *arguments):
-        """Run, and return the jobs' titles, such as `fit shop toppop 1`."""
-        return announced_jobs(self.run(*arguments))
+        """Run, and return the titles of the jobs that did work, such as `fit shop toppop 1`."""
+        before = latest_run(self.results)
+        self.console = self.run(*arguments)
+        return set() if latest_run(self.results) == before else self.worked()
+
+    def worked(self):
+        """The jobs that did work in the latest run."""
+        logs = self.results / "logs"
+        return {
+            " ".join(path.relative_to(logs).with_suffix("").parts)
+            for path in logs.rglob("*.log")
+            if (log := JobLog.read(path)).has_worked and log.run_id == latest_run(self.results)
+        }
 
     def plan(self, *arguments):
-        return self.jobs(*arguments, "--dry-run")
+        """The jobs that Snakemake would start, which must be those that the records name."""
+        plan_file = self.folder / "plan.json"
+        options = ["--configfile", f"{self.name}.yaml", "--dry-run"]
+        console = self.call("env", f"{PLAN_FILE}={plan_file}", *SNAKEMAKE, *arguments, *options)
+        pending = Plan.read(plan_file).pending
+        counts = {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", console, re.MULTILINE)}
+        started = {rule: n for rule, n in counts.items() if rule not in ("total", "all", "runs")}
+        assert started == Counter(job.rule for job in pending), console
+        return {job.title for job in pending}
 
     def status(self, *arguments):
         return self.call(*RECPRISM, "status", f"{self.name}.yaml", *arguments)

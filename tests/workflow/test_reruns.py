@@ -7,7 +7,7 @@ import pytest
 
 from recprism.bundle import BUNDLE
 from recprism.files import read_json
-from recprism.jobs.fingerprints import code_digest
+from recprism.jobs.code_digests import script_digest
 from recprism.models.table import MODELS
 from tests.workflow.studies import METRICS, Study
 
@@ -111,7 +111,7 @@ def test_no_job_follows_a_model_that_it_does_not_use():
     modules = {path.rpartition(".")[0] for path in MODELS.values()}
     for script in ("tune", "fit", "effectiveness"):
         path = Path(BUNDLE / f"workflow/scripts/{script}.py")
-        assert all(code_digest(path, module) != code_digest(path) for module in modules)
+        assert all(script_digest(path, module) != script_digest(path) for module in modules)
 
 
 def test_more_trials_continue_the_search_and_fixing_a_model_forgets_none(study):

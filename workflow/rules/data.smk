@@ -2,6 +2,8 @@
 
 
 rule download:
+    input:
+        trigger=rerun_trigger("download"),
     output:
         file=update("{download}"),  # another study may have fetched it meanwhile
     log:
@@ -12,103 +14,119 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: tracked("download", origin=asdict(DOWNLOADS[wildcards.download])),
-    shell:
-        JOB
+        settings=download_settings,
+        code=code_of("download"),
+    script:
+        "../scripts/download.py"
 
 
 rule generate:
+    input:
+        trigger=rerun_trigger("generate"),
     output:
-        ratings=f"{GENERATED}/{{demo}}/ratings.csv",
-        catalogue=f"{GENERATED}/{{demo}}/items.csv",
+        ratings=update(f"{GENERATED}/{{demo}}/ratings.csv"),
+        catalogue=update(f"{GENERATED}/{{demo}}/items.csv"),
     log:
         f"{RESULTS}/logs/generate/{{demo}}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: tracked("generate", demo=wildcards.demo),
-    shell:
-        JOB
+        settings=demo_settings,
+        code=code_of("generate"),
+    script:
+        "../scripts/generate.py"
 
 
 rule load:
     input:
         lambda wildcards: made_inputs(PLANS[wildcards.dataset].files_of("load")),
+        trigger=rerun_trigger("load"),
     output:
-        rows=f"{DATA}/loaded.parquet",
-        summary=f"{DATA}/loaded.json",
+        rows=update(f"{DATA}/loaded.parquet"),
+        summary=update(f"{DATA}/loaded.json"),
     log:
         f"{RESULTS}/logs/load/{{dataset}}.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **ESTIMATES,
+        **estimates("load"),
     params:
         settings=load_settings,
-    shell:
-        JOB
+        code=code_of("load"),
+        plan=plan_of,
+    script:
+        "../scripts/load.py"
 
 
 rule filter:
     input:
         rows=f"{DATA}/loaded.parquet",
         summary=f"{DATA}/loaded.json",
+        trigger=rerun_trigger("filter"),
     output:
-        interactions=f"{DATA}/interactions.parquet",
-        statistics=f"{DATA}/statistics.json",
+        interactions=update(f"{DATA}/interactions.parquet"),
+        statistics=update(f"{DATA}/statistics.json"),
     log:
         f"{RESULTS}/logs/filter/{{dataset}}.log",
     conda:
         ENVIRONMENT
     resources:
-        **ESTIMATES,
+        **estimates("filter"),
     params:
         settings=filter_settings,
-    shell:
-        JOB
+        code=code_of("filter"),
+        plan=plan_of,
+    script:
+        "../scripts/filter.py"
 
 
 rule split:
     input:
         interactions=f"{DATA}/interactions.parquet",
+        trigger=rerun_trigger("split"),
     output:
-        split=f"{DATA}/{{seed}}/split.parquet",
-        summary=f"{DATA}/{{seed}}/split.json",
+        split=update(f"{DATA}/{{seed}}/split.parquet"),
+        summary=update(f"{DATA}/{{seed}}/split.json"),
     log:
         f"{RESULTS}/logs/split/{{dataset}}/{{seed}}.log",
     conda:
         ENVIRONMENT
     resources:
-        **ESTIMATES,
+        **estimates("split"),
     params:
         settings=split_settings,
-    shell:
-        JOB
+        code=code_of("split"),
+        plan=plan_of,
+    script:
+        "../scripts/split.py"
 
 
 rule tags:
     input:
         lambda wildcards: made_inputs(PLANS[wildcards.dataset].files_of("tags")),
         interactions=f"{DATA}/interactions.parquet",
+        trigger=rerun_trigger("tags"),
     output:
-        tags=f"{DATA}/tags.parquet",
-        titles=f"{DATA}/titles.parquet",
-        relevance=f"{DATA}/relevance.parquet",
-        spellings=f"{DATA}/spellings.csv",
-        summary=f"{DATA}/tags.json",
+        tags=update(f"{DATA}/tags.parquet"),
+        titles=update(f"{DATA}/titles.parquet"),
+        relevance=update(f"{DATA}/relevance.parquet"),
+        spellings=update(f"{DATA}/spellings.csv"),
+        summary=update(f"{DATA}/tags.json"),
     log:
         f"{RESULTS}/logs/tags/{{dataset}}.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **ESTIMATES,
+        **estimates("tags"),
     params:
         settings=tag_settings,
-    shell:
-        JOB
+        code=code_of("tags"),
+        plan=plan_of,
+    script:
+        "../scripts/tags.py"
 
 
 rule factors:
@@ -116,16 +134,19 @@ rule factors:
         split=f"{DATA}/{{seed}}/split.parquet",
         tags=f"{DATA}/tags.parquet",
         relevance=f"{DATA}/relevance.parquet",
+        trigger=rerun_trigger("factors"),
     output:
-        factors=f"{DATA}/{{seed}}/factors.parquet",
-        report=f"{DATA}/{{seed}}/factors.json",
+        factors=update(f"{DATA}/{{seed}}/factors.parquet"),
+        report=update(f"{DATA}/{{seed}}/factors.json"),
     log:
         f"{RESULTS}/logs/factors/{{dataset}}/{{seed}}.log",
     conda:
         ENVIRONMENT
     resources:
-        **ESTIMATES,
+        **estimates("factors"),
     params:
         settings=factor_settings,
-    shell:
-        JOB
+        code=code_of("factors"),
+        plan=plan_of,
+    script:
+        "../scripts/factors.py"

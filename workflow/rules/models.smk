@@ -4,39 +4,45 @@
 rule tune:
     input:
         split=f"{DATA}/{{seed}}/split.parquet",
+        trigger=rerun_trigger("tune"),
     output:
-        tuning=f"{RUN}/tuning.json",
+        tuning=update(f"{RUN}/tuning.json"),
     log:
         f"{RESULTS}/logs/tune/{RUN_LOG}",
     conda:
         ENVIRONMENT
     threads: training_threads
     resources:
-        **ESTIMATES,
+        **estimates("tune"),
     params:
-        settings=lambda wildcards: training_settings(
-            "tune", wildcards, tuning=study.tuning.model_dump(exclude={"table"})
-        ),
-    shell:
-        JOB
+        settings=tuning_settings,
+        code=code_and_model("tune"),
+        device=study.device,
+        checkpoint_minutes=study.checkpoint_minutes,
+    script:
+        "../scripts/tune.py"
 
 
 rule fit:
     input:
         unpack(tuning_if_needed),
         split=f"{DATA}/{{seed}}/split.parquet",
+        trigger=rerun_trigger("fit"),
     output:
-        model=f"{RUN}/model.npz",
-        description=f"{RUN}/model.json",
-        codes=f"{RUN}/codes.parquet",
+        model=update(f"{RUN}/model.npz"),
+        description=update(f"{RUN}/model.json"),
+        codes=update(f"{RUN}/codes.parquet"),
     log:
         f"{RESULTS}/logs/fit/{RUN_LOG}",
     conda:
         ENVIRONMENT
     threads: training_threads
     resources:
-        **ESTIMATES,
+        **estimates("fit"),
     params:
-        settings=lambda wildcards: training_settings("fit", wildcards),
-    shell:
-        JOB
+        settings=fit_settings,
+        code=code_and_model("fit"),
+        device=study.device,
+        checkpoint_minutes=study.checkpoint_minutes,
+    script:
+        "../scripts/fit.py"

@@ -4,6 +4,7 @@
 rule provenance:
     input:
         finished_results,
+        trigger=rerun_trigger("provenance"),
     output:
         provenance=f"{RESULTS}/provenance.json",
     log:
@@ -13,5 +14,8 @@ rule provenance:
         ENVIRONMENT
     params:
         settings=provenance_settings,
-    shell:
-        JOB
+        code=code_of("provenance"),
+        config=study.model_dump(mode="json", by_alias=True),
+        sources=source_files,
+    script:
+        "../scripts/provenance.py"

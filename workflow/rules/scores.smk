@@ -5,23 +5,24 @@ rule effectiveness:
     input:
         model=f"{RUN}/model.npz",
         split=f"{DATA}/{{seed}}/split.parquet",
+        trigger=rerun_trigger("effectiveness"),
     output:
-        effectiveness=f"{RUN}/effectiveness.json",
-        lists=f"{RUN}/lists.parquet",
-        per_user=f"{RUN}/per_user.parquet",
+        effectiveness=update(f"{RUN}/effectiveness.json"),
+        lists=update(f"{RUN}/lists.parquet"),
+        per_user=update(f"{RUN}/per_user.parquet"),
     log:
         f"{RESULTS}/logs/effectiveness/{RUN_LOG}",
     conda:
         ENVIRONMENT
     threads: study.threads
     resources:
-        **ESTIMATES,
+        **estimates("effectiveness"),
     params:
-        settings=lambda wildcards: scoring_settings(
-            "effectiveness", wildcards, metrics=sorted(study.ranking_metrics)
-        ),
-    shell:
-        JOB
+        settings=effectiveness_settings,
+        code=code_and_model("effectiveness"),
+        device=study.device,
+    script:
+        "../scripts/effectiveness.py"
 
 
 rule measures:
@@ -29,24 +30,21 @@ rule measures:
         codes=f"{RUN}/codes.parquet",
         factors=f"{DATA}/{{seed}}/factors.parquet",
         factor_notes=f"{DATA}/{{seed}}/factors.json",
+        trigger=rerun_trigger("measures"),
     output:
-        measures=f"{RUN}/measures.json",
+        measures=update(f"{RUN}/measures.json"),
     log:
         f"{RESULTS}/logs/measures/{RUN_LOG}",
     conda:
         ENVIRONMENT
     threads: study.threads
     resources:
-        **ESTIMATES,
+        **estimates("measures"),
     params:
-        settings=lambda wildcards: tracked(
-            "measures",
-            measures=study.measures_for(wildcards.dataset).model_dump(),
-            names=sorted(study.representation_measures),
-            seed=int(wildcards.seed),
-        ),
-    shell:
-        JOB
+        settings=measure_settings,
+        code=code_of("measures"),
+    script:
+        "../scripts/measures.py"
 
 
 rule facets:
@@ -55,22 +53,23 @@ rule facets:
         split=f"{DATA}/{{seed}}/split.parquet",
         tags=f"{DATA}/tags.parquet",
         titles=f"{DATA}/titles.parquet",
+        trigger=rerun_trigger("facets"),
     output:
-        facets=f"{RUN}/facets.json",
+        facets=update(f"{RUN}/facets.json"),
     log:
         f"{RESULTS}/logs/facets/{RUN_LOG}",
     conda:
         ENVIRONMENT
     resources:
-        **ESTIMATES,
+        **estimates("facets"),
     params:
-        settings=lambda wildcards: scoring_settings("facets", wildcards),
-    shell:
-        JOB
+        settings=facet_settings,
+        code=code_and_model("facets"),
+        device=study.device,
+    script:
+        "../scripts/facets.py"
 
 
 rule runs:
     input:
         [run_results(*run) for run in study.recipes],
-    message:
-        "runs"

@@ -1,4 +1,5 @@
-# Each job's slice of the config.
+# Each job's slice of the config: its param `settings`, a dict that JSON can hold.
+# A change in it reruns the job, and a change in any other param does not.
 
 from dataclasses import asdict
 from hashlib import sha256
@@ -6,7 +7,7 @@ from hashlib import sha256
 from recprism.datasets.plan import DatasetPlan
 from recprism.items.spelling import read_tag_list
 from recprism.models.ama import AMA
-from recprism.jobs.fingerprints import file_checksum
+from recprism.jobs.checksums import file_checksum
 
 GENERATED = Path(RESULTS) / "generated"
 PLANS = {name: DatasetPlan(settings, GENERATED) for name, settings in study.datasets.items()}
@@ -30,59 +31,78 @@ def by_content(file):
     return asdict(file) | {"path": file_checksum(Path(file.path)) if is_own(file) else None}
 
 
-def data_settings(script, wildcards, **settings):
-    """A stage of a dataset gets the whole plan, and reruns for its own files and settings."""
-    plan = PLANS[wildcards.dataset]
-    files = plan.files.get(script, {})
-    contents = {kind: list(map(by_content, listed)) for kind, listed in files.items()}
-    return tracked(script, **contents, **settings, untracked={"plan": plan.to_json()})
+def plan_of(wildcards):
+    return PLANS[wildcards.dataset].to_json()
+
+
+def file_settings(stage, wildcards):
+    files = PLANS[wildcards.dataset].files[stage]
+    return {kind: list(map(by_content, listed)) for kind, listed in files.items()}
+
+
+def download_settings(wildcards):
+    return {"origin": asdict(DOWNLOADS[wildcards.download])}
+
+
+def demo_settings(wildcards):
+    return {"demo": wildcards.demo}
 
 
 def load_settings(wildcards):
     plan = PLANS[wildcards.dataset]
     source = None if plan.settings.interactions else plan.settings.source
-    return data_settings("load", wildcards, source=source, needs=plan.needs)
+    return file_settings("load", wildcards) | {"source": source, "needs": plan.needs}
 
 
 def filter_settings(wildcards):
-    return data_settings("filter", wildcards, filtering=PLANS[wildcards.dataset].filtering)
+    return {"filtering": PLANS[wildcards.dataset].filtering}
 
 
 def split_settings(wildcards):
-    splitting = PLANS[wildcards.dataset].splitting.model_dump()
-    return data_settings("split", wildcards, **splitting, seed=int(wildcards.seed))
+    return PLANS[wildcards.dataset].splitting.model_dump() | {"seed": int(wildcards.seed)}
 
 
 def tag_settings(wildcards):
     plan = PLANS[wildcards.dataset]
-    return data_settings(
-        "tags",
-        wildcards,
-        published=[os.path.basename(path) for path in made_inputs(plan.files_of("tags"))],
-        tag_list=sha256(read_tag_list(plan.tag_list).model_dump_json().encode()).hexdigest(),
-        drop_tags=plan.drop_tags,
-    )
+    return file_settings("tags", wildcards) | {
+        "published": [os.path.basename(path) for path in made_inputs(plan.files_of("tags"))],
+        "tag_list": sha256(read_tag_list(plan.tag_list).model_dump_json().encode()).hexdigest(),
+        "drop_tags": plan.drop_tags,
+    }
 
 
 def factor_settings(wildcards):
     factors = PLANS[wildcards.dataset].factors.model_dump()
-    return data_settings("factors", wildcards, factors=factors, seed=int(wildcards.seed))
+    return file_settings("factors", wildcards) | {"factors": factors, "seed": int(wildcards.seed)}
 
 
 def recipe_of(wildcards):
     return study.recipes[wildcards.dataset, wildcards.model, int(wildcards.seed)]
 
 
-def scoring_settings(script, wildcards, **settings):
-    """A job that loads a model runs that model's code."""
-    return tracked(script, recipe_of(wildcards).model.__module__, **settings)
-
-
-def training_settings(script, wildcards, **settings):
+def fit_settings(wildcards):
     common = {"seed": int(wildcards.seed), "precision": study.precision}
-    return scoring_settings(
-        script, wildcards, **common, **recipe_of(wildcards).to_json(), **settings
-    )
+    return common | recipe_of(wildcards).to_json()
+
+
+def tuning_settings(wildcards):
+    return fit_settings(wildcards) | {"tuning": study.tuning.model_dump(exclude={"table"})}
+
+
+def effectiveness_settings(wildcards):
+    return {"metrics": sorted(study.ranking_metrics)}
+
+
+def measure_settings(wildcards):
+    return {
+        "measures": study.measures_for(wildcards.dataset).model_dump(),
+        "names": sorted(study.representation_measures),
+        "seed": int(wildcards.seed),
+    }
+
+
+def facet_settings(wildcards):
+    return {}
 
 
 def tuning_if_needed(wildcards):
@@ -109,25 +129,14 @@ def finished_results(wildcards):
     return sorted(path for run in finished for path in run_results(*run))
 
 
-def summary_settings(script, *resources):
-    """`resources` are the package's files, other than code, that shape the result."""
-    checksums = list(map(file_checksum, resources))
-    return lambda wildcards: tracked(script, outline=OUTLINE, checksums=checksums)
+def summary_settings(wildcards):
+    return {"outline": OUTLINE}
 
 
 def provenance_settings(wildcards):
-    raw = [
-        file.path
-        for plan in PLANS.values()
-        for file in plan.files_of(*plan.files)
-        if Path(file.path).exists()
-    ]
-    table = [str(study.tuning.table)] if study.tuning.table else []
-    return tracked(
-        "provenance",
-        results=[os.path.relpath(path, RESULTS) for path in finished_results(wildcards)],
-        untracked={
-            "config": study.model_dump(mode="json", by_alias=True),
-            "sources": sorted({*raw, *table}),
-        },
-    )
+    return {"results": [os.path.relpath(path, RESULTS) for path in finished_results(wildcards)]}
+
+
+def source_files(wildcards):
+    raw = [file.path for plan in PLANS.values() for file in plan.files_of(*plan.files)]
+    return sorted({*raw, *([str(study.tuning.table)] if study.tuning.table else [])})

@@ -20,6 +20,9 @@ SHEETS = {
     name: f"{RESULTS}/{name}.csv"
     for name in "metrics datasets factors hyperparameters trials correlations comparisons".split()
 }
+# The table that the study reads its settings from is never written.
+if study.tuning.table and study.tuning.table.resolve() == Path(SHEETS["hyperparameters"]).resolve():
+    SHEETS["hyperparameters"] = f"{RESULTS}/hyperparameters.new.csv"
 PUBLISHED = package_files("recprism.summary.tables") / "published.yaml"
 TEMPLATES = sorted((package_files("recprism.summary.report") / "templates").iterdir())
 
@@ -28,6 +31,7 @@ rule summarise:
     input:
         SUMMARISED,
         PER_USER,
+        trigger=rerun_trigger("summarise"),
     output:
         **SHEETS,
     log:
@@ -35,14 +39,16 @@ rule summarise:
     conda:
         ENVIRONMENT
     params:
-        settings=summary_settings("summarise"),
-    shell:
-        JOB
+        settings=summary_settings,
+        code=code_of("summarise"),
+    script:
+        "../scripts/summarise.py"
 
 
 rule tables:
     input:
         SUMMARISED,
+        trigger=rerun_trigger("tables"),
     output:
         tables=directory(f"{RESULTS}/tables"),
     log:
@@ -50,14 +56,16 @@ rule tables:
     conda:
         ENVIRONMENT
     params:
-        settings=summary_settings("tables", PUBLISHED),
-    shell:
-        JOB
+        settings=summary_settings,
+        code=code_of("tables", PUBLISHED),
+    script:
+        "../scripts/tables.py"
 
 
 rule figures:
     input:
         SUMMARISED,
+        trigger=rerun_trigger("figures"),
     output:
         figures=directory(f"{RESULTS}/figures"),
     log:
@@ -65,9 +73,10 @@ rule figures:
     conda:
         ENVIRONMENT
     params:
-        settings=summary_settings("figures"),
-    shell:
-        JOB
+        settings=summary_settings,
+        code=code_of("figures"),
+    script:
+        "../scripts/figures.py"
 
 
 rule report:
@@ -76,6 +85,7 @@ rule report:
         PER_USER,
         figures=f"{RESULTS}/figures",
         provenance=f"{RESULTS}/provenance.json",
+        trigger=rerun_trigger("report"),
     output:
         report=f"{RESULTS}/report.html",
     log:
@@ -83,11 +93,7 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        settings=summary_settings("report", PUBLISHED, *TEMPLATES),
-    shell:
-        JOB
-
-
-onsuccess:
-    if workflow.is_main_process and Path(rules.report.output.report).exists():
-        logger.info(f"The results are in {RESULTS}. Start with {rules.report.output.report}.")
+        settings=summary_settings,
+        code=code_of("report", PUBLISHED, *TEMPLATES),
+    script:
+        "../scripts/report.py"

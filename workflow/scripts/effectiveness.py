@@ -7,10 +7,10 @@ from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.job import running_job
 from recprism.models.storage import TrainedModel
 
-with running_job() as job:
+with running_job(snakemake) as job:
     metrics = job.settings["metrics"]
     split = SplitMatrices.read(job.input["split"])
-    trained = TrainedModel.read(job.input["model"], job.device)
+    trained = TrainedModel.read(job.input["model"], job.params["device"])
     lists, result = evaluate_model(trained.model, split.test_task, metrics)
     write_parquet(job.output["lists"], list_table(lists, split.users, split.items))
     write_parquet(job.output["per_user"], per_user_table(result, split.users))

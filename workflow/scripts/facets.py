@@ -6,9 +6,9 @@ from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.job import running_job
 from recprism.models.storage import TrainedModel
 
-with running_job() as job:
+with running_job(snakemake) as job:
     analysis = analyse_facets(
-        TrainedModel.read(job.input["model"], job.device),
+        TrainedModel.read(job.input["model"], job.params["device"]),
         SplitMatrices.read(job.input["split"]).test,
         dict(read_pairs(job.input["titles"], "item", "title")),
         read_pairs(job.input["tags"], "item", "tag"),

@@ -4,8 +4,8 @@ from recprism.files import read_parquet
 from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.job import running_job
 
-with running_job() as job:
-    plan = DatasetPlan.from_json(job.settings["plan"])
+with running_job(snakemake) as job:
+    plan = DatasetPlan.from_json(job.params["plan"])
     split = SplitMatrices.read(job.input["split"])
     tags, relevance = read_parquet(job.input["tags"]), read_parquet(job.input["relevance"])
     factors = find_factors(plan, split, tags, relevance, job.settings["seed"])

@@ -5,5 +5,5 @@ from recprism.summary.figures.canvas import write_figures
 from recprism.summary.figures.drawing import draw_figures
 from recprism.summary.results import Results
 
-with running_job() as job:
+with running_job(snakemake) as job:
     write_figures(job.output["figures"], draw_figures(Results(job.settings["outline"])))

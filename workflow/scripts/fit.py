@@ -7,11 +7,14 @@ from recprism.models.base import model_class
 from recprism.models.fitting import fit_model
 from recprism.models.inference import code_table, user_codes
 
-with running_job() as job:
+with running_job(snakemake) as job:
     split = SplitMatrices.read(job.input["split"])
     tuned = read_json(job.input["tuning"])["settings"] if "tuning" in job.input else {}
     model = model_class(job.settings["model"])(
-        job.settings["fixed"] | tuned, job.settings["seed"], job.device, job.settings["precision"]
+        job.settings["fixed"] | tuned,
+        job.settings["seed"],
+        job.params["device"],
+        job.settings["precision"],
     )
     trained = fit_model(model, split)
     codes = user_codes(model, trained.history)

@@ -6,7 +6,7 @@ from recprism.measures.measure import measure
 from recprism.measures.settings import MeasureSettings
 from recprism.measures.stored import read_columns
 
-with running_job() as job:
+with running_job(snakemake) as job:
     codes, dimension_names = read_columns(job.input["codes"])
     factors, factor_names = read_columns(job.input["factors"])
     measurement = measure(

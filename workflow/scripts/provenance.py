@@ -4,7 +4,6 @@ from recprism.files import write_json
 from recprism.jobs.job import running_job
 from recprism.jobs.provenance import provenance
 
-with running_job() as job:
-    path, settings = job.output["provenance"], job.settings
-    content = provenance(settings["config"], settings["sources"], path.parent, settings["results"])
-    write_json(path, content)
+with running_job(snakemake) as job:
+    path, config, sources = job.output["provenance"], job.params["config"], job.params["sources"]
+    write_json(path, provenance(config, sources, path.parent, job.settings["results"]))

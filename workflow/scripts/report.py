@@ -5,6 +5,6 @@ from recprism.jobs.job import running_job
 from recprism.summary.report.page import render_report
 from recprism.summary.results import Results
 
-with running_job() as job:
+with running_job(snakemake) as job:
     results, provenance = Results(job.settings["outline"]), read_json(job.input["provenance"])
     write_text(job.output["report"], render_report(results, job.input["figures"], provenance))

@@ -6,7 +6,7 @@ from recprism.summary.comparisons import comparisons
 from recprism.summary.correlations import Correlations
 from recprism.summary.results import Results
 
-with running_job() as job:
+with running_job(snakemake) as job:
     results = Results(job.settings["outline"])
     csv_files.metrics(results).write(job.output["metrics"])
     csv_files.datasets(results).write(job.output["datasets"])

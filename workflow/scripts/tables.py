@@ -7,6 +7,6 @@ from recprism.summary.results import Results
 from recprism.summary.tables.formats import write_tables
 from recprism.summary.tables.topics import tables_by_topic
 
-with running_job() as job:
+with running_job(snakemake) as job:
     tables = tables_by_topic(Results(job.settings["outline"]))
     write_tables(job.output["tables"], list(chain(*tables.values())))

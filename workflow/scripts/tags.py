@@ -3,8 +3,8 @@ from recprism.datasets.stages import load_items
 from recprism.files import read_parquet, write_json, write_parquet
 from recprism.jobs.job import running_job
 
-with running_job() as job:
-    plan = DatasetPlan.from_json(job.settings["plan"])
+with running_job(snakemake) as job:
+    plan = DatasetPlan.from_json(job.params["plan"])
     metadata = load_items(plan, read_parquet(job.input["interactions"]), job.threads)
     write_parquet(job.output["tags"], metadata.tags)
     write_parquet(job.output["titles"], metadata.titles)

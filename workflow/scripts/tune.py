@@ -9,7 +9,7 @@ from recprism.tuning.journal import journal_path
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
 
-with running_job() as job:
+with running_job(snakemake) as job:
     settings = job.settings
     task = SplitMatrices.read(job.input["split"]).validation_task
     search = Search(
@@ -18,7 +18,7 @@ with running_job() as job:
         space_from_json(settings["space"]),
         TuningSettings(**settings["tuning"]),
         settings["seed"],
-        job.device,
+        job.params["device"],
         settings["precision"],
     )
     # No rule declares the journals, since Snakemake deletes the outputs of a job that fails.

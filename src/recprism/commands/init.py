@@ -21,4 +21,4 @@ def run(args: Namespace) -> None:
     write_text(args.config, (BUNDLE / "config/starter.yaml").read_text(encoding="utf-8"))
     path = shlex.quote(str(args.config))
     print(f"Wrote {path}. Edit it, then:")
-    print(f"  recprism check {path}\n  recprism run --configfile {path}")
+    print(f"  recprism check {path}\n  recprism run {path}")

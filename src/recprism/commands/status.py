@@ -1,7 +1,6 @@
 """Show which runs of a study are finished, under way, waiting or failed."""
 
 import json
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -9,7 +8,6 @@ from pathlib import Path
 
 from recprism.bundle import BUNDLE
 from recprism.errors import InputError
-from recprism.jobs.launch import SNAKEMAKE, announced_jobs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,15 +19,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from recprism.commands.console import follow_run
     from recprism.jobs.folder import is_claimed, study_folder
+    from recprism.jobs.launch import dry_run
     from recprism.jobs.progress import run_progress
     from recprism.study.config import load_study
 
     study = load_study(args.config)
-    snakemake = [*SNAKEMAKE, "--configfile", str(args.config), "--cores=all"]
-    folder, pending = Path(study_folder(study.name)), _pending_jobs(snakemake)
+    options = ["--configfile", str(args.config), "--cores=all"]
+    folder, pending = Path(study_folder(study.name)), dry_run(["runs", *options]).pending
     is_running = is_claimed(folder)
-    runs = {run: run_progress(folder, run, pending, is_running) for run in study.recipes}
+    runs = {run: run_progress(run, pending, is_running) for run in study.recipes}
 
     rows = [("dataset", "model", "seed", "state", "")]
     rows += [(*run[:2], str(run[2]), now.state, now.detail) for run, now in runs.items()]
@@ -43,11 +43,4 @@ def run(args: Namespace) -> None:
         unfinished = [run for run, now in runs.items() if now.state != "finished"]
         if len(unfinished) == len(runs):
             raise InputError("No run is finished, so there is nothing to summarise.")
-        sys.exit(subprocess.call([*snakemake, "--config", f"unfinished={json.dumps(unfinished)}"]))
-
-
-def _pending_jobs(snakemake: list[str]) -> set[str]:
-    plan = subprocess.run([*snakemake, "--dry-run", "runs"], capture_output=True, text=True)
-    if plan.returncode:
-        raise InputError(f"The study cannot be planned.\n{plan.stdout}{plan.stderr}")
-    return announced_jobs(plan.stdout + plan.stderr)
+        sys.exit(follow_run([*options, "--config", f"unfinished={json.dumps(unfinished)}"]))

@@ -17,12 +17,18 @@ class Estimate:
     seconds: float
     megabytes: float
 
-    def runtime(self, attempt: int) -> int:
-        """Minutes, doubled at each further attempt."""
-        return ceil(10 + _MARGIN * self.seconds / 60) * 2 ** (attempt - 1)
+    def runtime(self, max_hours: float, exhausted: dict[str, int]) -> int:
+        """Minutes: at least twice what has proved too few, and at most the limit."""
+        wanted = max(10 + _MARGIN * self.seconds / 60, 2 * exhausted.get("runtime", 0))
+        return ceil(min(wanted, 60 * max_hours))
 
-    def mem_mb(self, attempt: int) -> int:
-        return ceil(1500 + self.megabytes) * 2 ** (attempt - 1)
+    def mem_mb(self, exhausted: dict[str, int]) -> int:
+        return max(ceil(1500 + self.megabytes), 2 * exhausted.get("mem_mb", 0))
+
+    @property
+    def gpu_mem_mb(self) -> int:
+        """With room for the CUDA context of the job's process."""
+        return ceil(1000 + self.megabytes)
 
     @property
     def threads(self) -> int:
@@ -40,10 +46,13 @@ def estimate_preparing(size: Size) -> Estimate:
     return Estimate(seconds=size.interactions / 1e4, megabytes=size.interactions / 2500)
 
 
-def estimate_run(rule: str, study: StudySettings, recipe: Recipe, size: Size) -> Estimate:
+def estimate_run(
+    rule: str, study: StudySettings, dataset: str, recipe: Recipe, size: Size
+) -> Estimate:
     """For one of the jobs that tune, fit or score a model."""
     if rule == "measures":
-        copies = 1 + study.measures.rotations + study.measures.shuffles
+        measures = study.measures_for(dataset)
+        copies = 1 + measures.rotations + measures.shuffles
         return Estimate(seconds=copies * size.users / 100, megabytes=size.users / 50)
     ranking = ranking_seconds(size)
     training = trial_seconds(recipe, size, study.tuning.max_epochs)

@@ -1,6 +1,7 @@
 """The frame around each workflow script: its files, its log, its record and its errors."""
 
 import logging
+import os
 import resource
 import sys
 import time
@@ -12,65 +13,103 @@ from pathlib import Path
 from typing import Any
 
 from recprism.errors import InputError
-from recprism.files import read_json, write_json
-from recprism.jobs.records import FORMAT_VERSION, checksums, record_path
-
-STARTED, FINISHED, FAILED = "job started", "job finished", "job failed:"
+from recprism.files import digest, write_json
+from recprism.jobs import logs, records, watchdog
+from recprism.jobs.attempts import Attempt
+from recprism.jobs.folder import latest_run
+from recprism.jobs.gpus import take_gpu
+from recprism.jobs.invocation import Invocation
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Job:
-    """A rule's named files and its settings."""
+    """A rule's named files and its params."""
 
     input: dict[str, Path]
     output: dict[str, Path]
     settings: dict[str, Any]
+    """The param `settings`. A change in it reruns the job; a change in another param does not."""
+    params: dict[str, Any]
     threads: int
-    device: str
+    identity: str
+    """A digest of the job's settings, code and inputs."""
+    attempt: Attempt
 
 
 @contextmanager
-def running_job() -> Iterator[Job]:
-    """Give the job that the command line describes; on failure, print the cause and exit.
+def running_job(snakemake: Any) -> Iterator[Job]:
+    """Give a script its job, and record the job when the script is done.
 
-    The arguments are the file in which the workflow wrote the job's order, and its threads.
+    If the settings, code and files are as the last record has them, the script ends here.
+    If the job fails, the script ends with the cause.
     """
-    order, threads = read_json(Path(sys.argv[1])), int(sys.argv[2])
-    folder, started = Path(order["folder"]), time.perf_counter()
-    inputs, outputs = (
-        {name: Path(path) for name, path in order["named"][side].items()}
-        for side in ("input", "output")
-    )
+    params, log_path = dict(snakemake.params.items()), snakemake.log[0]
+    folder = _study_folder(log_path)
+    rule = Path(log_path).relative_to(folder / "logs").parts[0].removesuffix(".log")
+    invocation = Invocation.inherited() or Invocation.begin(on_cluster=False, owns_folder=False)
+    _stay_with(invocation, folder)
+    _prepare_process(snakemake.threads)
+    attempt, started = Attempt(log_path, snakemake.resources), time.perf_counter()
     try:
-        _start_log(order["log"])
-        record = {"settings": order["tracked"], "inputs": checksums(folder, order["inputs"])}
-        yield Job(inputs, outputs, order["tracked"] | order["untracked"], threads, order["device"])
-        record |= {
-            "outputs": checksums(folder, order["outputs"]),
-            "format": FORMAT_VERSION,
-            "rule": Path(sys.argv[0]).stem,
+        logs.start_log(log_path, invocation.id)
+        settings = records.recorded_settings(params.pop("settings"), params.pop("code"))
+        inputs = [path for path in snakemake.input if path != snakemake.input.trigger]
+        basis = {"settings": settings, "inputs": records.checksums(folder, inputs)}
+        if not invocation.is_forced and _is_unchanged(basis, folder, log_path, snakemake.output):
+            log.info(logs.UNCHANGED)
+            sys.exit()
+        if invocation.on_cluster:
+            attempt.watch()
+        elif megabytes := snakemake.resources.get("gpu_mem_mb"):
+            take_gpu(megabytes)
+        files = _named(snakemake.input), _named(snakemake.output)
+        yield Job(*files, settings, params, snakemake.threads, digest(basis), attempt)
+        record = basis | {
+            "outputs": records.checksums(folder, snakemake.output),
+            "format": records.FORMAT_VERSION,
+            "rule": rule,
             "seconds": round(time.perf_counter() - started, 2),
             "peak_memory_mb": _peak_memory_mb(),
         }
-        write_json(record_path(order["log"]), record)
-        log.info(FINISHED)
+        write_json(records.record_path(log_path), record)
+        attempt.end()
+        log.info(logs.FINISHED)
     except Exception as error:
+        attempt.end(error)
         expected = isinstance(error, InputError | OSError)
         cause = str(error) if expected else f"{error!r}\n{traceback.format_exc()}"
-        log.error("%s %s", FAILED, cause)
-        sys.exit(f"\nError in {order['title']}: {cause}\n")
+        log.error("%s %s", logs.FAILED, cause)
+        sys.exit(f"\nError in {' '.join([rule, *snakemake.wildcards])}: {cause}\n")
 
 
-def _start_log(path: str) -> None:
-    logging.basicConfig(
-        filename=path, filemode="w", format="%(asctime)s %(message)s", encoding="utf-8"
-    )
-    logging.getLogger("recprism").setLevel(logging.INFO)
-    logging.captureWarnings(True)
-    logging.raiseExceptions = False  # on a full disk, its tracebacks would bury the cause
-    log.info(STARTED)
+def _study_folder(log_path: str) -> Path:
+    return Path(*Path(log_path).parts[:2])
+
+
+def _stay_with(invocation: Invocation, folder: Path) -> None:
+    """End if Snakemake is killed, or if a later run takes over while a cluster keeps this job."""
+    watchdog.exit_with_parent(watchdog.SNAKEMAKE_PID)
+    if invocation.on_cluster and latest_run(folder) == invocation.id:
+        watchdog.exit_when(lambda: latest_run(folder) not in (invocation.id, None), 1)
+
+
+def _prepare_process(threads: int) -> None:
+    os.environ["NUMBA_NUM_THREADS"] = str(threads)  # Snakemake limits only BLAS and OpenMP
+    # The scripts' names must not hide a user's module, such as a plug-in in `fit.py`.
+    sys.path[:] = [path for path in sys.path if not path.endswith("workflow/scripts")]
+
+
+def _is_unchanged(basis: dict[str, Any], folder: Path, log_path: str, outputs: list[str]) -> bool:
+    record = records.read_record(records.record_path(log_path))
+    if record is None or any(record[key] != value for key, value in basis.items()):
+        return False
+    return record["outputs"] == records.checksums(folder, outputs)
+
+
+def _named(files: Any) -> dict[str, Path]:
+    return {name: Path(path) for name, path in files.items() if isinstance(path, str)}
 
 
 def _peak_memory_mb() -> int:

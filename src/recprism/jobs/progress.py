@@ -1,10 +1,9 @@
 """Where each run of a study stands, from the jobs still to be done and their logs."""
 
-import re
 from dataclasses import dataclass
-from pathlib import Path
 
-from recprism.jobs.job import FAILED, FINISHED
+from recprism.jobs.logs import JobLog
+from recprism.jobs.plan import PlannedJob
 
 _ACTIVITY = {"tune": "tuning", "fit": "fitting"}
 
@@ -16,33 +15,21 @@ class Progress:
 
 
 def run_progress(
-    folder: Path, run: tuple[str, str, int], pending: set[str], is_running: bool
+    run: tuple[str, str, int], pending: list[PlannedJob], is_running: bool
 ) -> Progress:
-    """`pending` holds the titles of the study's jobs that are not up to date."""
-    dataset, model, seed = run
-    own = [
-        f"{rule} {dataset} {model} {seed}"
-        for rule in ("tune", "fit", "effectiveness", "measures", "facets")
-    ]
-    if pending.isdisjoint(own):
+    """`pending` holds the study's jobs that are not up to date."""
+    dataset, model, seed = map(str, run)
+    own = [job for job in pending if job.wildcards == [dataset, model, seed]]
+    if not own:
         return Progress("finished")
-    shared = [f"{rule} {dataset}" for rule in ("load", "filter", "tags")]
-    shared += [f"{rule} {dataset} {seed}" for rule in ("split", "factors")]
-    logs = {title: _log(folder, title) for title in [*shared, *own] if title in pending}
-    for title, log in logs.items():
-        if cause := re.search(f"{FAILED} (.*)", log):
-            return Progress("failed", f"{title.split()[0]}: {cause[1]}")
-    for title in own:
-        if (log := logs.get(title, "")) and FINISHED not in log:
-            activity = _ACTIVITY.get(title.split()[0], "scoring")
-            trials = re.findall(r"trial (\d+ of \d+) \w+(.*)", log)
-            detail = "".join(trials[-1]) if trials else ""
+    shared = [job for job in pending if job.wildcards in ([dataset], [dataset, seed])]
+    for job in [*shared, *own]:
+        if cause := JobLog.read(job.log).failure:
+            return Progress("failed", f"{job.rule}: {cause.splitlines()[0]}")
+    for job in own:
+        if (log := JobLog.read(job.log)).entries and not log.has_ended:
+            activity = _ACTIVITY.get(job.rule, "scoring")
             if is_running:
-                return Progress(activity, detail)
-            return Progress("stopped", f"while {activity} {detail}".strip())
+                return Progress(activity, log.search_progress)
+            return Progress("stopped", f"while {activity} {log.search_progress}".strip())
     return Progress("waiting")
-
-
-def _log(folder: Path, title: str) -> str:
-    path = folder / "logs" / f"{title.replace(' ', '/')}.log"
-    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from recprism.jobs import records
-from recprism.jobs.fingerprints import file_checksum
+from recprism.jobs.checksums import file_checksum
 from recprism.models import storage
 from recprism.tuning import journal
 
@@ -19,7 +19,7 @@ def provenance(
     packages = {package.name: package.version for package in distributions()}
     return {
         "config": config,
-        "inputs": {path: file_checksum(Path(path)) for path in sources},
+        "inputs": {path: file_checksum(Path(path)) for path in sources if Path(path).exists()},
         "packages": {"python": platform.python_version()} | dict(sorted(packages.items())),
         "formats": {
             "model": storage.FORMAT_VERSION,
@@ -36,7 +36,7 @@ def provenance(
 
 def _jobs_behind(folder: Path, results: Iterable[str]) -> list[dict[str, Any]]:
     """The records that lead to these files, and none of a model or seed that was removed."""
-    known = filter(None, map(records.read_record, (folder / "logs").rglob("*.json")))
+    known = records.all_records(folder)
     maker = {path: record for record in known for path in record["outputs"]}
     found, pending = {}, list(results)
     while pending:

@@ -3,6 +3,7 @@
 They lie beside the logs and hold no absolute path, so they travel with the results.
 """
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from recprism.errors import InputError
 from recprism.files import read_json
-from recprism.jobs.fingerprints import file_checksum
+from recprism.jobs.checksums import file_checksum
 
 FORMAT_VERSION = 1
 _KEYS = {"format", "rule", "settings", "inputs", "outputs", "seconds", "peak_memory_mb"}
@@ -27,6 +28,16 @@ def read_record(path: Path) -> dict[str, Any] | None:
     except InputError:
         return None
     return record if isinstance(record, dict) and record.keys() >= _KEYS else None
+
+
+def all_records(folder: Path) -> list[dict[str, Any]]:
+    """Every record in a study's folder, those of removed models and seeds too."""
+    return list(filter(None, map(read_record, (folder / "logs").rglob("*.json"))))
+
+
+def recorded_settings(settings: dict[str, Any], code: str) -> dict[str, Any]:
+    """A job's settings and the digest of its code, as they come back from JSON."""
+    return json.loads(json.dumps(settings | {"code": code}, sort_keys=True))
 
 
 def checksums(folder: Path, paths: Iterable[str | Path]) -> dict[str, str]:

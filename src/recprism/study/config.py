@@ -9,6 +9,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    PositiveFloat,
     PositiveInt,
     ValidationError,
 )
@@ -74,6 +75,17 @@ class StudyMeasures(MeasureSettings):
     """Settings that differ for the named datasets."""
 
 
+class ClusterSettings(Settings):
+    max_hours: PositiveFloat = 24
+    """The longest that a job asks for. A longer search or fit continues in further submissions."""
+    gpu_model: str | None = None
+    """The type of GPU, such as `a100`, for the jobs that use one."""
+    gpu_partition: str | None = None
+    """The SLURM partition of the jobs that use a GPU."""
+    partition: str | None = None
+    """The SLURM partition of the other jobs."""
+
+
 class StudySettings(Settings):
     name: Name
     """Results go to `results/<name>`. Defaults to the config file's stem."""
@@ -97,6 +109,10 @@ class StudySettings(Settings):
     """Of the large products in training; `auto` takes bfloat16 on processors built for it."""
     threads: PositiveInt = 1
     """Threads of each training or probing job."""
+    checkpoint_minutes: float = Field(5, ge=0)
+    """How often a long trial or fit saves its state, from which it continues if interrupted."""
+    cluster: Annotated[ClusterSettings, OrEmpty] = ClusterSettings()
+    """What jobs may ask of a SLURM cluster."""
 
     @property
     def ranking_metrics(self) -> list[str]:
