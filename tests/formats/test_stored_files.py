@@ -8,22 +8,33 @@ import pytest
 
 from recprism.errors import InputError
 from recprism.models.base import as_array
+from recprism.models.inference import encoded_chunks
 from recprism.models.storage import TrainedModel
 from recprism.tuning.journal import read_journal
 
-FOLDER = Path(__file__).with_name("version-1")
-SCORES = json.loads((FOLDER / "scores.json").read_text())
+FOLDER = Path(__file__).parent
+SCORES = {
+    f"{path.parent.name}/{name}.npz": scores
+    for path in sorted(FOLDER.glob("version-*/scores.json"))
+    for name, scores in json.loads(path.read_text()).items()
+}
 
 
-@pytest.mark.parametrize("name", SCORES)
-def test_a_stored_model_gives_the_scores_that_it_gave(name):
-    trained = TrainedModel.read(FOLDER / f"{name}.npz")
-    scores = trained.model.decode(trained.model.encode(trained.history[[0]], np.array([0])))
-    np.testing.assert_allclose(as_array(scores)[0, :3], SCORES[name], rtol=1e-4, atol=1e-4)
+@pytest.mark.parametrize("file", SCORES)
+def test_a_stored_model_gives_the_scores_that_it_gave(file):
+    trained, expected = TrainedModel.read(FOLDER / file), SCORES[file]
+    [(_, encoded)] = encoded_chunks(trained.model, trained.history[[0]])
+    scores = as_array(trained.model.decode(encoded))
+    np.testing.assert_allclose(scores[0, : len(expected)], expected, rtol=1e-4, atol=1e-4)
+
+
+def test_a_multivae_of_format_1_keeps_the_schedule_that_it_was_trained_with():
+    model = TrainedModel.read(FOLDER / "version-1/multivae.npz").model
+    assert model.settings.anneal_steps == 200_000
 
 
 def test_a_stored_journal_opens():
-    [trial] = read_journal(FOLDER / "journal.json")
+    [trial] = read_journal(FOLDER / "version-1/journal.json")
     assert (trial.settings, trial.score, trial.curve) == ({"l2": 0.01}, 0.25, [[5, 0.25]])
 
 
