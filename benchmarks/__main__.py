@@ -1,4 +1,4 @@
-"""The whole suite, as `make bench` runs it. `tuning` and `jobs` take long, and are run apart."""
+"""What `make bench` runs. `tuning`, `jobs` and `verdicts codes` take long, and are run apart."""
 
 import os
 import subprocess
@@ -28,5 +28,7 @@ if reference := os.environ.get("RECPRISM_REFERENCE"):
 else:
     run("measures", "speed")
 run("measures", "scale")
+run("verdicts", "seeds", "--trials", "2000")
+run("correlations")
 with tempfile.TemporaryDirectory() as folder:
     run("loading", folder)

@@ -86,7 +86,7 @@ def _lime(chance: Any, codes: np.ndarray, samples: int, users: int | None, seed:
 def scikit_learn_importance(ours: Evaluation, same_choice: bool = False) -> np.ndarray:
     """Of `GradientBoostingClassifier` at its defaults, or with each of our probes' settings."""
     columns = []
-    for probe, held in zip(ours.probes, ours.factors.T, strict=True):
+    for probe, held in zip(ours.probes, ours.factors.targets, strict=True):
         model = GradientBoostingClassifier(random_state=0)
         if same_choice:
             model.set_params(

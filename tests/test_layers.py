@@ -9,7 +9,7 @@ PACKAGE = Path(recprism.__file__).parent
 LAYERS = [
     *("errors", "settings", "files", "bundle", "messages", "sheets"),
     *("reading", "interactions", "items", "factors", "datasets"),
-    *("models.base", "models.space", "training", "models"),
+    *("models.costs", "models.space", "models.base", "training", "models"),
     *("effectiveness", "tuning", "explanations", "measures", "study", "jobs", "summary"),
     *("factor_frame", "recommender", "commands", "cli", "__init__", "__main__"),
 ]

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recprism.errors import InputError
+from recprism.files import write_parquet
 from recprism.interactions.filtering import filter_interactions, k_core
 from recprism.interactions.matrices import PARTS, SplitMatrices
+from recprism.interactions.split_settings import SplitSettings
 from recprism.interactions.splitting import split_interactions
 from tests.data.stages import prepare, rows_of
 
@@ -21,6 +23,10 @@ SIZES = st.lists(st.integers(1, 25), max_size=6).map(lambda sizes: [10, *sizes])
 def filtered(rows, third="timestamp", **options):
     table = pa.table(list(map(list, zip(*rows, strict=True))), names=["user", "item", third])
     return filter_interactions(table, {"rows": len(rows), "reading": ""}, **options)
+
+
+def divided(pairs, method, seed, ratios=None):
+    return split_interactions(pairs, SplitSettings(method=method, ratios=ratios), seed)[0]
 
 
 def histories(sizes):
@@ -73,7 +79,7 @@ def test_low_and_missing_ratings_are_counted_apart():
 def test_a_random_split_is_3_1_1_whatever_the_row_order(sizes, seed):
     rows = histories(sizes)
     split, shuffled = (
-        split_interactions(filtered(order)[0], "random", seed)
+        divided(filtered(order)[0], "random", seed)
         for order in (rows, random.Random(seed).sample(rows, len(rows)))
     )
     assert split.equals(shuffled)
@@ -85,7 +91,7 @@ def test_a_random_split_is_3_1_1_whatever_the_row_order(sizes, seed):
 
 def test_each_item_is_as_likely_to_be_held_out():
     pairs = filtered(histories([5] * 2000))[0]
-    first, second = (split_interactions(pairs, "random", seed) for seed in (1, 2))
+    first, second = (divided(pairs, "random", seed) for seed in (1, 2))
     assert not first.equals(second)
     held_out = Counter(item for _, item, part in rows_of(first) if part == "test")
     assert [held_out[item] for item in "01234"] == pytest.approx([400] * 5, abs=60)
@@ -93,36 +99,90 @@ def test_each_item_is_as_likely_to_be_held_out():
 
 @given(SIZES)
 def test_a_temporal_split_holds_out_the_latest(sizes):
-    expected = {}
-    for user, size in enumerate(sizes):
-        for from_end, item in enumerate(sorted(range(size), key=lambda i: (i // 2, -i))):
-            part = 2 if from_end < size * 3 // 10 else 1 if from_end < size // 2 else 0
-            expected[str(user), str(item)] = PARTS[part]
-    split = split_interactions(filtered(histories(sizes))[0], "temporal", 0)
-    assert {(user, item): part for user, item, part in rows_of(split)} == expected
+    rows = [(str(u), str(i), -float(i)) for u, size in enumerate(sizes) for i in range(size)]
+    for user, item, part in rows_of(divided(filtered(rows)[0], "temporal", 0)):
+        from_end, size = int(item), sizes[int(user)]
+        assert part == PARTS[(from_end < size * 3 // 10) + (from_end < size // 2)]
+
+
+def test_equal_times_favour_no_item_and_are_counted():
+    rows = [(str(u), str(i), float(i > 0)) for u in range(3000) for i in range(4)]
+    pairs, settings = filtered(rows)[0], SplitSettings(method="temporal")
+    split, summary = split_interactions(pairs, settings, 1)
+    held_out = Counter(item for _, item, part in rows_of(split) if part == "test")
+    assert [held_out[item] for item in "0123"] == pytest.approx([0, 1000, 1000, 1000], abs=80)
+    assert summary["tied_cuts"] == 1
+    assert split.equals(divided(pairs, "temporal", 1))
+    # Of ten items in five pairs of equal times, the cuts come after the fifth and the seventh.
+    for ratios, share in (([5, 2, 3], 1), ([5, 3, 2], 0.5), ([6, 2, 2], 0)):
+        settings = SplitSettings(method="temporal", ratios=ratios)
+        assert (
+            split_interactions(filtered(histories([10]))[0], settings, 0)[1]["tied_cuts"] == share
+        )
+
+
+@pytest.mark.parametrize("method", ["temporal", "leave_one_out", "global_time"])
+def test_times_without_order_are_refused(method):
+    rows = [(str(u), str(i), 7.0) for u in range(5) for i in range(10)]
+    with pytest.raises(InputError, match="needs times that order the rows, but 100%"):
+        divided(filtered(rows)[0], method, 0)
+
+
+def test_leave_one_out_tests_the_last_item_of_users_who_have_another():
+    rows = [(str(size), str(i), float(i)) for size in (1, 2, 5) for i in range(size)]
+    parts = divided(filtered(rows)[0], "leave_one_out", 0)["split"].to_pylist()
+    assert parts == ["train", "train", "test", *["train"] * 3, "validation", "test"]
+
+
+def test_a_global_split_trains_on_the_past_and_counts_users_without_one():
+    rows = [(str(i % 3 if i < 95 else i), str(i), float(i)) for i in range(100)]
+    settings = SplitSettings(method="global_time", ratios=[0.7, 0.2, 0.1])
+    split, summary = split_interactions(filtered(rows)[0], settings, 0)
+    assert all(part == PARTS[(int(i) >= 70) + (int(i) >= 90)] for _, i, part in rows_of(split))
+    assert (summary["test_users"], summary["users_without_history"]) == (8, 5)
+
+
+def test_held_out_users_are_never_trained_on_and_hide_a_fifth_of_their_items():
+    pairs = filtered(histories([10] * 100))[0]
+    split = SplitMatrices.from_table(divided(pairs, "held_out_users", 0))
+    for task, trained in ((split.validation_task, 80), (split.test_task, 90)):
+        tested = np.flatnonzero(task.targets.sum(axis=1))
+        assert (len(tested), task.training.shape[0], task.training.nnz) == (
+            10,
+            trained,
+            10 * trained,
+        )
+        assert not set(tested) & set(task.training_users)
+        assert (task.histories[tested].nnz, task.targets.nnz) == (80, 20)
+        assert not task.histories.multiply(task.targets).nnz
+
+
+def test_ratios_set_the_sizes():
+    parts = divided(filtered(histories([20] * 3))[0], "random", 0, [8, 1, 1])["split"]
+    assert Counter(parts.to_pylist()) == {"train": 48, "validation": 6, "test": 6}
 
 
 def test_row_order_can_stand_for_time():
     pairs = filtered([("a", item, 1.0) for item in "zyxw"], "rating", time_ordered=True)[0]
-    parts = split_interactions(pairs, "temporal", 0)["split"].to_pylist()
+    parts = divided(pairs, "temporal", 0)["split"].to_pylist()
     assert parts == ["test", "validation", "train", "train"]
 
 
 def test_a_given_split_keeps_no_pair_in_two_parts():
     rows = [("a", "x", "test"), ("a", "x", "train"), ("a", "y", "validation"), ("a", "z", "test")]
-    assert rows_of(split_interactions(filtered(rows, "split")[0], "given", 0)) == rows[1:]
+    assert rows_of(divided(filtered(rows, "split")[0], "given", 0)) == rows[1:]
 
 
 def test_a_given_split_without_validation_draws_it_from_train():
     rows = [("a", str(item), "train" if item < 8 else "test") for item in range(10)]
-    parts = split_interactions(filtered(rows, "split")[0], "given", 0)["split"].to_pylist()
+    parts = divided(filtered(rows, "split")[0], "given", 0)["split"].to_pylist()
     assert Counter(parts[:8]) == {"train": 6, "validation": 2}
     assert parts[8:] == ["test", "test"]
 
 
 def test_a_split_with_an_empty_part_is_refused():
     with pytest.raises(InputError, match="too few items"):
-        split_interactions(filtered(histories([2, 1]))[0], "random", 0)
+        divided(filtered(histories([2, 1]))[0], "random", 0)
 
 
 @settings(max_examples=15)
@@ -135,8 +195,8 @@ def test_ids_survive_from_the_file_to_the_matrices(tmp_path_factory, more):
     cells = [(user, item) for user in ids for item in ids if user != item]
     with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("user", "item"), *reversed(cells)])
-    table = split_interactions(prepare(interactions=folder / "pairs.csv").pairs, "random", 0)
-    SplitMatrices.from_table(table).write(folder / "split.parquet")
+    table = divided(prepare(interactions=folder / "pairs.csv").pairs, "random", 0)
+    write_parquet(folder / "split.parquet", table)
     split = SplitMatrices.read(folder / "split.parquet")
     assert split.users == split.items == ids
     stored = {

@@ -4,8 +4,11 @@ import pytrec_eval
 from scipy.sparse import csr_array
 
 from recprism.effectiveness import metrics, ranking
+from recprism.effectiveness.evaluation import evaluate_model
 from recprism.effectiveness.metrics import evaluate
+from recprism.effectiveness.outputs import summary
 from recprism.effectiveness.ranking import NO_ITEM, top_items
+from recprism.interactions.matrices import Task
 from recprism.models import inference
 from tests.models.examples import build, clustered
 
@@ -74,3 +77,14 @@ def test_the_interval_is_1_96_standard_errors():
     held_out = csr_array(np.tile(np.float32([1, 0]), (4, 1)))
     result = evaluate(np.array([[0], [0], [1], [1]]), held_out, ["precision@1"])
     assert result.half_width("precision@1") == pytest.approx(1.96 * np.sqrt(1 / 3) / 2)
+
+
+def test_users_without_history_count_in_no_mean_and_get_no_list():
+    histories = csr_array(np.float32([[1, 0, 0], [1, 1, 0], [0, 0, 0], [0, 0, 0]]))
+    targets = csr_array(np.float32([[0, 0, 1], [0, 0, 1], [1, 0, 0], [0, 0, 0]]))
+    model, task = build("toppop"), Task(histories, targets)
+    model.fit(histories)
+    lists, result = evaluate_model(model, task, ["recall@1"])
+    assert lists[:, 0].tolist() == [1, 2, NO_ITEM, NO_ITEM]
+    assert result.means == {"recall@1": 0.5}
+    assert summary(result, ["recall@1"], task)["users_without_history"] == 1

@@ -5,15 +5,16 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from scipy.sparse import csr_array
+from sklearn.metrics import roc_auc_score
 
 import recprism
 from recprism.errors import InputError
 from recprism.factors.clusters import cluster_tags
-from recprism.factors.given import read_user_factors
+from recprism.factors.kinds import kind_of
+from recprism.factors.prediction import length_baseline
 from recprism.factors.settings import FactorSettings
-from recprism.factors.users import factors_from_tags
+from recprism.factors.users import factors_from_table, factors_from_tags
 from recprism.interactions.matrices import SplitMatrices
-from recprism.reading.table_file import TableFile
 from tests.data.stages import prepare
 
 ITEMS = [str(item) for item in range(12)]
@@ -65,9 +66,11 @@ def test_a_user_has_a_factor_from_half_of_their_history():
     split = random_split(0)
     found = factors(split, tagged(a=range(4), b=range(1, 4)), clusters=1)
     history = split.train.toarray() + split.validation.toarray()
-    expected = [bool(row.any() and 2 * row[:4].sum() >= row.sum()) for row in history]
-    assert found.table.to_pydict() == {"user": split.users, "a, b": expected}
-    assert found.report["factors"][0]["prevalence"] == np.mean(expected)
+    expected = {
+        str(u): 2 * row[:4].sum() >= row.sum() for u, row in enumerate(history) if row.any()
+    }
+    assert found.to_frame().to_dict() == {"a, b": expected}
+    assert found.report["factors"][0]["prevalence"] == np.mean([*expected.values()])
 
 
 def test_test_interactions_change_no_factor():
@@ -90,31 +93,41 @@ def test_rare_and_universal_factors_are_dropped_with_a_reason():
     assert found.report["reason"] == "every factor is too rare or too common"
 
 
-def own_factors(path, content):
-    path.write_text(content)
-    return read_user_factors(TableFile(str(path)), ["7", "007"], FactorSettings())
+def test_a_share_is_the_part_of_a_history_in_the_cluster():
+    split = random_split(0)
+    found = factors(split, tagged(a=range(4)), kind="share").to_frame()
+    history = split.history.toarray()
+    history = history[history.any(axis=1)]
+    assert found["a"].tolist() == pytest.approx(history[:, :4].sum(axis=1) / history.sum(axis=1))
 
 
-def test_an_own_table_is_aligned_by_id(tmp_path):
-    found = own_factors(tmp_path / "f.csv", "User ID;jazz;pop\n007;TRUE;0\n8;1;1\n7;no;1\n")
-    assert found.table.to_pydict() == {
-        "user": ["7", "007"],
-        "jazz": [False, True],
-        "pop": [True, False],
-    }
+@pytest.mark.parametrize("drop", [True, False])
+def test_the_cluster_of_unrelated_rare_tags_is_dropped(drop):
+    tags = tagged(a=range(5), b=range(5), c=[5], d=[6], e=[7], f=[8])
+    found = factors(random_split(0), tags, clusters=2, drop_remainder=drop)
+    assert set(found.to_frame()) == ({"a, b"} if drop else {"a, b", "c, d, e +1"})
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("user,jazz\n7,1\n", "no row for 1 of the 2 users"),
-        ("user,jazz\n7,1\n007,0.4\n", "line 3: '0.4' in column 'jazz'"),
-        ("user,jazz\n7,1\n7,0\n007,0\n", "two different rows for user '7'"),
-    ],
-)
-def test_a_faulty_own_table_is_refused(content, message, tmp_path):
-    with pytest.raises(InputError, match=message):
-        own_factors(tmp_path / "f.csv", content)
+def test_the_baseline_is_what_the_length_of_a_history_predicts():
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(1, 200, 4000)
+    noisy = lengths + rng.normal(0, 60, 4000) > 100
+    assert length_baseline(pd.Series(noisy), lengths) == pytest.approx(
+        roc_auc_score(noisy, lengths), abs=0.01
+    )
+    assert length_baseline(pd.Series(abs(lengths - 100) < 30), lengths) > 0.98
+    assert length_baseline(pd.Series(rng.permutation(noisy)), lengths) == pytest.approx(
+        0.5, abs=0.03
+    )
+
+
+def test_own_classes_and_quantities_keep_their_kind():
+    split = random_split(0)
+    table = pd.DataFrame({"job": np.arange(60) % 4, "age": np.arange(60), "fan": np.arange(60) % 2})
+    settings = FactorSettings(categorical=["job"])
+    found = factors_from_table(table.set_axis(split.users), split.history, settings)
+    kinds = {name: kind_of(column) for name, column in found.to_frame().items()}
+    assert kinds == {"job": "categorical", "age": "continuous", "fan": "binary"}
 
 
 def test_make_factors_takes_frames_and_paths(tmp_path):
@@ -133,4 +146,13 @@ def test_make_factors_takes_frames_and_paths(tmp_path):
 def test_real_yelp_factors_have_readable_names(reference_folder):
     folder = reference_folder / "data/yelp-2019"
     data = prepare(interactions=folder / "interactions.csv.gz", tags=folder / "tags.csv.gz")
-    assert "Nightlife, Bars" in data.factors().table.column_names
+    names = data.factors().table.column_names
+    assert "Nightlife, Bars" in names
+    assert not [name for name in names if name.startswith("Sandwiches")]
+
+
+def test_as_shares_all_genres_of_ml_1m_are_factors(reference_folder):
+    path = reference_folder / "data/ml-1m.zip"
+    assert prepare(
+        source="ml-1m", path=path, factors={"kind": "share"}
+    ).factors().to_frame().shape == (6040, 18)

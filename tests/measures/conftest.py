@@ -26,4 +26,4 @@ def tangled():
 
 @pytest.fixture(scope="session")
 def boosted(tangled):
-    return fit_boosted(*tangled, leaf_sizes=[1])
+    return fit_boosted(tangled[0], tangled[1].T, leaf_sizes=[1])

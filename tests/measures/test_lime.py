@@ -47,7 +47,7 @@ def test_the_limit_is_steady_across_seeds_and_budgets(tangled, boosted):
 def test_the_limit_of_a_thousand_dimensions_is_known_for_a_step():
     codes = standardise(rng().normal(size=(200, 1000)))
     held = codes[:, [7]] > np.median(codes[:, 7])
-    (probe,) = fit_boosted(codes, held, [1])
+    (probe,) = fit_boosted(codes, held.T, [1])
     chance = probe.probability(codes)
     jump = chance[held[:, 0]].mean() - chance[~held[:, 0]].mean()
     limit = lime_limit([probe], codes, 1024, rng())[:, 0]
@@ -60,7 +60,7 @@ def test_tied_codes_agree_with_many_samples(tangled):
     codes, factors = tangled
     mostly_greatest = np.minimum(codes[:, 4], -1)
     codes = standardise(np.column_stack([codes[:, :2].clip(0), codes[:, 2:4] > 0, mostly_greatest]))
-    probes = fit_logistic(codes, factors)
+    probes = fit_logistic(codes, factors.T)
     limit = lime_limit(probes, codes[:64], 4096, rng())
     assert (Quartiles(codes).frequency == 0).any()
     assert not limit[4].any()

@@ -1,27 +1,26 @@
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from scipy.stats import ortho_group
 
-from recprism.files import read_json, write_json, write_parquet
+from recprism.factors.users import Factors
 from recprism.measures.measure import measure
-from recprism.measures.names import MEASURES, NAMES
+from recprism.measures.names import BASELINE, MEASURES, NAMES
 from recprism.measures.preparation import rotate
 from recprism.measures.settings import MeasureSettings
+from recprism.measures.stored import measure_stored
 
-SCRIPT = Path(__file__).parents[2] / "workflow/scripts/measures.py"
 NO_NULLS = {"rotations": 0, "shuffles": 0}
 OF_AXES = [name for name in MEASURES if name != "informativeness"]
 
 
 def run(codes, factors, seed=0, names=NAMES, threads=1, **settings):
-    labels = [[f"{x}{i}" for i in range(a.shape[1])] for x, a in (("z", codes), ("f", factors))]
-    return measure(codes, factors, *labels, MeasureSettings(**settings), seed, names, threads)
+    dimensions, frame = (
+        [f"z{i}" for i in range(codes.shape[1])],
+        pd.DataFrame(factors).add_prefix("f"),
+    )
+    return measure(codes, dimensions, frame, MeasureSettings(**settings), seed, names, threads)
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +30,11 @@ def planted():
 
 
 def test_aligned_codes_stand_far_above_both_nulls(planted):
-    values = run(*planted).values
-    assert list(values) == list(NAMES)
+    result = run(*planted, rotations=5, shuffles=3)
+    values = result.values
+    assert [*values, *result.missing] == list(NAMES)
+    assert result.verdicts == dict.fromkeys(MEASURES, "above")
+    assert np.mean(result.draws["mig"]["rotated"]) == values["mig_rotated"]
     for name in OF_AXES:
         assert values[name] > (0.8 if name == "mig" else 0.9)
         assert values[f"{name}_excess"] > max(0.3, 5 * values[f"{name}_rotated_sd"])
@@ -43,7 +45,9 @@ def test_aligned_codes_stand_far_above_both_nulls(planted):
 
 def test_rotated_codes_lose_their_excess_and_keep_their_information(planted):
     codes, factors = planted
-    values = run(codes @ ortho_group.rvs(6, random_state=0), factors, rotations=10).values
+    values = run(
+        codes @ ortho_group.rvs(6, random_state=0), factors, rotations=10, shuffles=0
+    ).values
     for name in OF_AXES:
         assert abs(values[f"{name}_excess"]) < 2 * values[f"{name}_rotated_sd"]
     assert values["informativeness"] > 0.97
@@ -116,7 +120,7 @@ def test_undefined_values_are_missing_with_a_reason(planted, alter, defined, rea
     result = run(*alter(planted[0][:120], planted[1][:120]), rotations=2, shuffles=2)
     assert [name for name in MEASURES if name in result.values] == defined
     assert sorted([*result.values, *result.missing]) == sorted(NAMES)
-    assert all(reason in text for text in result.missing.values())
+    assert all(reason in text for name, text in result.missing.items() if name != BASELINE)
 
 
 def test_probes_without_a_split_give_no_score(planted):
@@ -132,25 +136,15 @@ def test_one_draw_has_a_mean_and_no_spread(tangled):
 
 
 @pytest.mark.parametrize("count", [0, 3])
-def test_the_workflow_script_writes_the_measures_with_light_imports(tangled, tmp_path, count):
-    codes, factors = tangled[0], tangled[1][:, :count]
-    inputs = {name: tmp_path / name for name in ("codes", "factors", "factor_notes")}
-    for name, prefix, values in (("codes", "z", codes), ("factors", "f", factors)):
-        columns = {f"{prefix}{i}": column for i, column in enumerate(values.T)}
-        write_parquet(inputs[name], pa.table({"user": np.arange(800).astype(str)} | columns))
-    write_json(inputs["factor_notes"], {"reason": None if count else "there are no tags"})
-    settings = {"measures": NO_NULLS, "seed": 3, "names": sorted(MEASURES)}
-    files = {"input": inputs, "output": {"measures": tmp_path / "out.json"}}
-    order = {"tracked": settings, "untracked": {}, "named": files, "inputs": [], "outputs": []}
-    order |= {"log": tmp_path / "job.log", "folder": tmp_path, "device": "cpu"}
-    (tmp_path / "order.json").write_text(json.dumps(order, default=str))
-    command = [sys.executable, "-X", "importtime", SCRIPT, tmp_path / "order.json", "1"]
-    report = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-
-    imported = {line.split("|")[-1].strip() for line in report.splitlines()}
-    assert not imported & {"torch", "shap", "lime", "matplotlib", "snakemake"}
-    written = read_json(tmp_path / "out.json")
+def test_stored_codes_are_measured_for_the_users_that_have_factors(tangled, tmp_path, count):
+    codes, held = tangled[0], tangled[1][:, :count]
+    users = pd.Index(np.arange(800).astype(str), name="user")
+    pd.DataFrame(codes, users).add_prefix("z").reset_index().to_parquet(tmp_path / "codes.parquet")
+    table = pa.table(pd.DataFrame(held, users).add_prefix("f").reset_index()[100:])
+    factors = Factors(table, {"factors": [], "reason": None if count else "there are no tags"})
+    settings = MeasureSettings(**NO_NULLS)
+    found = measure_stored(tmp_path / "codes.parquet", factors, settings, 3, MEASURES)
     if count:
-        assert written == run(codes, factors, seed=3, names=MEASURES, **NO_NULLS).to_dict()
+        assert found.to_dict() == run(codes[100:], held[100:], 3, MEASURES, **NO_NULLS).to_dict()
     else:
-        assert written["missing"] == dict.fromkeys(MEASURES, "there are no tags")
+        assert found.missing == dict.fromkeys(MEASURES, "there are no tags")

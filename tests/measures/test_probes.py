@@ -3,14 +3,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
+from recprism.factors.prediction import stratified_halves
 from recprism.measures import boosting
 from recprism.measures.alternatives import fit_forests, fit_logistic
-from recprism.measures.probes import stratified_halves
 
 
-def test_importance_is_the_fall_in_squared_residuals(tangled, boosted):
+@pytest.mark.parametrize("is_binary", [True, False])
+def test_importance_is_the_fall_in_squared_residuals(tangled, is_binary):
     codes, factors = tangled
-    probe, held = boosted[2], factors[:, 2]
+    held = factors[:, 2] if is_binary else (factors @ [1, 2, 3] + 0.5) / 7
+    (probe,) = boosting.fit_boosted(codes, [held], [1])
     expected = np.zeros(codes.shape[1])
 
     def add_falls(node, rows, residuals):
@@ -34,7 +36,7 @@ def test_shap_values_equal_lightgbms(tangled, boosted):
 
 
 def test_a_sweep_equals_predictions_on_altered_rows(tangled, boosted):
-    codes, held = tangled[0], tangled[1][:, :1]
+    codes, held = tangled[0], [tangled[1][:, 0], (tangled[0][:, 0].argsort().argsort() + 0.5) / 800]
     rng = np.random.default_rng(0)
     points, grid = codes[:12].T.reshape(5, 2, 6), codes[20:26].T.reshape(5, 2, 3)
     for probe in [*boosted, *fit_forests(codes, held, rng), *fit_logistic(codes, held)]:
@@ -62,13 +64,15 @@ def test_the_search_finds_the_whole_grids_best(tangled, flipped):
         assert boosting.search(validation, (1, 20)) == (best.choice, best.auc)
 
 
-def test_trials_are_scored_on_users_that_the_trees_never_saw(tangled):
+def test_attempts_are_scored_on_users_that_the_trees_never_saw(tangled):
     codes, held = tangled[0], tangled[1][:, 1]
     binned = lightgbm.Dataset(codes, held, params=boosting.PARAMETERS).construct()
     halves, losses = stratified_halves(held), []
     for train, test in (halves, halves[::-1]):
         fold = lightgbm.Dataset(codes[train], held[train], reference=binned)
-        model = lightgbm.train(boosting.PARAMETERS | {"min_data_in_leaf": 1}, fold, 100)
+        model = lightgbm.train(
+            boosting.PARAMETERS | {"objective": "binary", "min_data_in_leaf": 1}, fold, 100
+        )
         losses.append(log_loss(held[test], model.predict(codes[test])))
     *_, attempt = boosting.CrossValidation(binned, held).attempts(0.1, 1)
     assert attempt.log_loss == pytest.approx(np.mean(losses))

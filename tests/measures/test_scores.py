@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.distance import jensenshannon
+from scipy.stats import spearmanr
 from sklearn.metrics import mutual_info_score, roc_auc_score
 
+from recprism.factors.prediction import auc
 from recprism.measures import scores
 from recprism.measures.information import mutual_information
-from recprism.measures.probes import roc_auc
 
 matrices = arrays(
     float, array_shapes(min_dims=2, max_dims=2, min_side=2), elements=st.integers(0, 9)
@@ -54,20 +55,26 @@ def test_gap_is_between_the_two_best_dimensions():
 
 
 def test_mutual_information_equals_scikit_learns(tangled):
-    codes, factors = tangled
+    codes, factors = tangled[0], np.column_stack([tangled[1], tangled[1].sum(axis=1)])
     bins = codes.argsort(axis=0).argsort(axis=0) * 20 // len(codes)
     expected = [
         [mutual_info_score(column, held) / mutual_info_score(held, held) for held in factors.T]
         for column in bins.T
     ]
-    np.testing.assert_allclose(mutual_information(codes, factors), expected, atol=1e-12)
+    np.testing.assert_allclose(mutual_information(codes, factors.T), expected, atol=1e-12)
 
 
 def test_a_binary_dimension_tells_all_about_its_factor_whatever_its_sign():
     held = np.arange(1000)[:, None] < 20
-    assert mutual_information(held * [1.0, -1.0], held) == pytest.approx(1)
+    assert mutual_information(held * [1.0, -1.0], held.T) == pytest.approx(1)
 
 
 def test_auc_equals_scikit_learns_with_ties(tangled):
     values, held = tangled[0][:, 0].round(), tangled[1][:, 0]
-    assert roc_auc(held, values) == pytest.approx(roc_auc_score(held, values))
+    assert auc(held, values) == pytest.approx(roc_auc_score(held, values))
+    assert auc(held.astype(float), values) == pytest.approx(roc_auc_score(held, values))
+
+
+def test_the_auc_of_a_quantity_follows_spearmans_correlation(tangled):
+    quantity, values = tangled[0][:, 0], tangled[0][:, :2].sum(axis=1)
+    assert auc(quantity, values) == pytest.approx((1 + spearmanr(quantity, values).statistic) / 2)

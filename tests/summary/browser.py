@@ -54,7 +54,7 @@ def check_page(page, folder):
             assert abs(error) <= 0.501 * 10**-digits, (source, shown)
         else:
             assert shown == "–", (source, shown)
-    expected = {key for key, found in values.items() if found and not key.endswith("_sd")}
+    expected = {key for key, found in values.items() if found and not key.endswith(("_sd", "_p"))}
     assert expected <= {source for source, *_ in cells}
     return len(cells)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from recprism.files import write_json, write_parquet
-from recprism.measures.names import MEASURES
+from recprism.measures.names import BASELINE, MEASURES
 from recprism.models.space import Choice
 from recprism.study.config import check_study
 from recprism.summary.csv_files import metrics
@@ -79,12 +79,22 @@ def read_csv(path):
 def _write_data(home, seeds, counts, has_tags):
     sizes = dict(zip(["users", "items", "interactions"], counts, strict=True))
     least = {"min_user_interactions": 3, "min_item_interactions": 1}
-    write_json(home / "statistics.json", sizes | least | {"sparsity": 0.9})
+    write_json(home / "statistics.json", sizes | least | {"sparsity": 0.9, "steps": []})
+    write_json(home / "loaded.json", {"reading": NASTY[1], "rows": counts[2]})
+    write_json(home / "tags.json", {"readings": [], "items_with": {"tags": 20 * has_tags}})
+    split = {
+        "sizes": {"train": 1},
+        "tied_cuts": 0.25,
+        "test_users": 70,
+        "users_without_history": 10,
+    }
     factor = {"tags": NASTY, "prevalence": 0.25, "kept": True, "reason": None}
+    factor |= {"kind": "binary", "length_baseline": 0.6}
     factors = [factor | {"name": name} for name in NASTY if has_tags]
     for seed in seeds:
         notes = {"factors": factors, "reason": None if has_tags else NO_FACTORS}
         write_json(home / str(seed) / "factors.json", notes)
+        write_json(home / str(seed) / "split.json", split)
 
 
 def _training(recipe, random):
@@ -124,15 +134,17 @@ def _effectiveness(home, names, level, random):
 def _measures(names, has_tags, chosen, random):
     if not has_tags:
         return {"values": {}, "missing": dict.fromkeys(names, NO_FACTORS), "matrices": {}}
-    values = {}
+    values, draws = {BASELINE: 0.6}, {}
     for measure in MEASURES:
         score = chosen.get(measure, random.uniform(0.28, 0.32))
         parts = {"": score, "_rotated": 0.3, "_shuffled": 0.02, "_excess": score - 0.3}
-        parts |= {"_rotated_sd": 0.02, "_shuffled_sd": 0.001}
+        parts |= {"_rotated_sd": 0.02, "_shuffled_sd": 0.001, "_p": 0.5}
+        draws[measure] = {"score": score, "rotated": [0.28, 0.3, 0.32], "shuffled": [0.02, 0.021]}
         values |= {measure + suffix: value for suffix, value in parts.items()}
     return {
         "values": {name: values[name] for name in names},
         "missing": {},
+        "draws": draws,
         "dimensions": ["z1", "z2", "z3"],
         "factors": NASTY,
         "matrices": {"importance": random.dirichlet([1] * 3, len(NASTY)).T.tolist()},

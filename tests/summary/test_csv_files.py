@@ -58,7 +58,7 @@ def test_only_the_listed_files_are_read(tmp_path):
         ("music", "puresvd", 1): [],
     }
     plan = outline(study, str(tmp_path), files)
-    assert [len(data_files("s", dataset)) for dataset in plan["datasets"]] == [2, 0]
+    assert [len(data_files("s", dataset)) for dataset in plan["datasets"]] == [5, 0]
     results = Results(plan)
     assert written(csv_files.trials(results), tmp_path) == []
     rows = written(csv_files.datasets(results), tmp_path)
@@ -101,3 +101,11 @@ def test_every_trial_is_a_row_and_no_name_is_a_formula(tmp_path):
     factors = written(csv_files.factors(results), tmp_path)
     assert [row["factor"] for row in factors] == ["'=1+1", *NASTY[1:]]
     assert float(factors[0]["prevalence"]) == pytest.approx(0.25)
+
+
+def test_verdicts_and_tagged_items_are_listed(tmp_path):
+    results = invent(tmp_path, study_of(), values=lambda *run: {"mig": 0.6})
+    rows = written(csv_files.verdicts(results), tmp_path)
+    verdicts = {row["measure"]: row["verdict"] for row in rows if row["model"] == "puresvd"}
+    assert (verdicts["mig"], verdicts["completeness"]) == ("above", "within")
+    assert written(csv_files.datasets(results), tmp_path)[0]["tagged_items"] == "20"

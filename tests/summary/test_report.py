@@ -3,6 +3,7 @@ import pytest
 
 from recprism.measures.names import NAMES
 from recprism.models.table import MODELS
+from recprism.summary.console import closing_text
 from recprism.summary.correlations import Correlations
 from recprism.summary.figures.canvas import write_figures
 from recprism.summary.figures.drawing import draw_figures
@@ -84,8 +85,9 @@ def test_the_answers_find_what_was_planted(tmp_path):
     assert best.startswith("MultiVAE has the highest NDCG@10")
     assert "significantly ahead of every other model (adjusted p < 0.001)" in best
     assert "beats PureSVD with 30 of 30 seeds" in best
-    assert null.startswith("PureSVD (0.")
-    assert "scores above the range of random rotations. MultiVAE scores within" in null
+    assert "Test users with no history are left out: up to 10" in best
+    assert null.startswith("PureSVD is above both nulls (0.")
+    assert "for MultiVAE would have been detected four times in five" in null
     assert effective.startswith("A strong link with NDCG@10")
     assert "rises with LIME-global" in interpretable
     assert "falls with SHAP-global" in interpretable
@@ -94,12 +96,12 @@ def test_the_answers_find_what_was_planted(tmp_path):
 
 def test_the_answers_say_when_the_runs_are_too_few(tmp_path):
     _, null, *links = answers(tmp_path, study_of(seeds=[1, 2]))
-    assert null.startswith("None.")
+    assert null.startswith("None detected.")
     assert all(link.startswith("The runs are too few to tell") for link in links)
-    study = study_of(["puresvd"], seeds=[1], measures={"rotations": 2})
-    results = invent(tmp_path, study)
-    results.runs[0].files["measures"]["values"]["disentanglement_rotated_sd"] = 0.1
-    assert "rotations are too few" in findings(results, Correlations(results))[1].answers["films"]
+    results = invent(tmp_path, study_of(["puresvd"], seeds=[1]))
+    results.runs[0].draws["disentanglement"]["rotated"] = [0.3]
+    assert "needs two rotations" in findings(results, Correlations(results))[1].answers["films"]
+
     best, *rest = answers(tmp_path, study_of(seeds=[1]), has_tags=False)
     assert "seeds are too few" in best
     assert rest == [f"Cannot tell: {NO_FACTORS}."] * 3
@@ -132,3 +134,25 @@ def test_the_report_works_in_a_browser(tmp_path):
             orders.append(table.locator("td:first-child").all_text_contents())
         rising = ["Top-Popular", "AMA", "ama-1"]
         assert orders == [rising[::-1], rising, rising]
+
+
+@pytest.mark.parametrize(("seeds", "coloured"), [([1, 2, 3], 0), ([1, 2, 3, 4, 5], 1)])
+def test_too_few_runs_get_neither_star_nor_colour(tmp_path, seeds, coloured):
+    def linked(dataset, model, seed):
+        return dict.fromkeys(["disentanglement", "shap_global"], 0.3 + 0.001 * len(model) * seed**2)
+
+    study = study_of(seeds=seeds, metrics=["disentanglement", "shap_global"])
+    results = invent(tmp_path, study, values=linked)
+    figure = next(drawn for plan, drawn in draw_figures(results) if plan.kind == "correlations")
+    assert figure.axes[0].collections[0].get_array().count() == coloured
+    assert figure.axes[0].texts[0].get_text() == "1.00" + "**" * coloured
+
+
+def test_the_report_and_the_console_say_how_the_data_was_read_and_what_was_found(tmp_path):
+    results = invent(tmp_path, study_of(seeds=[1], metrics=["ndcg@10", "mig"]))
+    page = publish(tmp_path, results)
+    for words in ["20 of 30 items have tags", "25% of the cuts", "10 of the 70 test users"]:
+        assert words in page
+    assert NASTY[1] not in page
+    score = results.runs[1].value("mig")
+    assert closing_text(results).splitlines()[-2].endswith(f"{score:.4f} within")

@@ -8,7 +8,6 @@ from scipy import stats
 
 from recprism.summary.comparisons import compare
 from recprism.summary.correlations import EXCESS, SIZE_HELD, Correlation, Correlations
-from recprism.summary.nulls import rotation_range
 from recprism.summary.significance import benjamini_hochberg, holm
 from tests.summary.studies import NO_FACTORS, invent, read_csv, study_of
 
@@ -17,7 +16,8 @@ SUBJECTS = list("aaabbbbccccddddde")
 
 def estimated(subjects, values):
     found = Correlation("dataset", "films", "x", "y")
-    found.estimate(subjects, np.array(values, float))
+    seeds = [subjects[:at].count(subject) for at, subject in enumerate(subjects)]
+    found.estimate(subjects, seeds, np.array(values, float))
     return found
 
 
@@ -30,10 +30,9 @@ def related_columns():
 def test_a_correlation_is_pingouins():
     values = related_columns()[:, :2]
     frame = pd.DataFrame(values, columns=["x", "y"]).assign(subject=SUBJECTS)
-    r, dof, p, interval = pingouin.rm_corr(frame, "x", "y", "subject").iloc[0, :4]
+    r, dof, p = pingouin.rm_corr(frame, "x", "y", "subject").iloc[0, :3]
     found = estimated(SUBJECTS, values)
     assert (found.r, found.dof, found.p) == pytest.approx((r, dof, p))
-    assert [found.low, found.high] == pytest.approx(interval, abs=0.005)
 
 
 def test_a_held_quantity_is_a_covariate_beside_the_subjects():
@@ -79,6 +78,9 @@ def test_the_published_runs_give_the_papers_range(tmp_path, reference_folder):
     }
     assert min(r.values()) == r["ml-1m", "lime_global"] == pytest.approx(0.513, abs=5e-4)
     assert max(r.values()) == r["yelp", "shap_global"] == pytest.approx(0.950, abs=5e-4)
+    on_yelp = correlations.find("dataset", "yelp", "disentanglement", "shap_global")
+    assert on_yelp.is_significant
+    assert on_yelp.low > 0.5
 
 
 def test_four_columns_identify_a_correlation(tmp_path):
@@ -91,7 +93,6 @@ def test_four_columns_identify_a_correlation(tmp_path):
     plain, held = correlations.find(*pair), correlations.find(*pair, SIZE_HELD)
     assert (plain.n, plain.dof, held.dof) == (5, 2, 1)
     assert correlations.find(*pair, EXCESS).y == "disentanglement_excess"
-    assert all(row.p <= row.p_adjusted + 1e-12 for row in correlations.rows if row.r is not None)
 
 
 def test_a_correlation_inherits_the_reason_for_missing_values(tmp_path):
@@ -124,11 +125,10 @@ def test_models_are_compared_over_users_on_the_seeds_that_both_finished(tmp_path
     assert [row.p_adjusted for row in rows] == holm([row.p for row in rows])
 
 
-def test_one_in_twenty_arbitrary_rotations_falls_outside_the_range(tmp_path):
-    results = invent(tmp_path, study_of(["puresvd"], seeds=[1]))
-    (run,), outside = results.runs, []
-    for score, *rotations in np.random.default_rng(0).normal(0.3, 0.02, (4000, 6)):
-        null = {"mig_rotated": np.mean(rotations), "mig_rotated_sd": np.std(rotations, ddof=1)}
-        run.files["measures"]["values"] |= {"mig": score, **null}
-        outside.append(rotation_range(results, run.dataset, run.model, "mig").verdict != "within")
-    assert np.mean(outside) == pytest.approx(0.05, abs=0.01)
+def test_the_reports_questions_are_adjusted_as_a_family_of_their_own(tmp_path):
+    rows = Correlations(invent(tmp_path, study_of(seeds=[1, 2, 3, 4, 5]))).rows
+    main = [r for r in rows if (r.group, r.variant, r.family) == ("films", "plain", "main")]
+    partners = [{row.x, row.y} - {"disentanglement"} for row in main]
+    assert partners == [{"ndcg@10"}, {"lime_global"}, {"shap_global"}]
+    expected = stats.false_discovery_control([row.p_permutation for row in main])
+    assert [row.p_adjusted for row in main] == pytest.approx(expected)

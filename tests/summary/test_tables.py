@@ -100,3 +100,16 @@ def test_every_table_compiles(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1000:]
     assert "Missing character" not in (tmp_path / "all.log").read_text(errors="replace")
+
+
+def test_codes_of_different_sizes_are_neither_bold_nor_sortable(tmp_path):
+    results = invent(tmp_path, study_of(seeds=[1]))
+    for sizes, is_ranked in (([3, 40], False), ([3, 3], True)):
+        for run, size in zip(results.runs[1:], sizes, strict=True):
+            run.files["model"]["code_size"] = size
+        tables = tables_by_topic(results)
+        for table in [*tables["representation"], *tables["nulls"]]:
+            assert table.is_rankable == is_ranked
+        rows = tables["representation"][0].rows
+        assert any(cell.is_best for row in rows for cell in row) == is_ranked
+        assert [row[-1].value for row in rows] == [None, *sizes]

@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from recprism.factors.settings import FactorSettings
+from recprism.interactions.matrices import encode
 
 _LEAST_IN_REMAINDER = 3
 _UNRELATED = 0.2  # the mean cosine between tags
-from recprism.interactions.matrices import encode
 
 
 @dataclass(frozen=True)

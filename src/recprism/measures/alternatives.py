@@ -1,21 +1,23 @@
 """The other probes: scikit-learn's random forest and logistic regression."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.base import is_classifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 
-from recprism.measures.probes import Probe, sigmoid, stratified_halves
+from recprism.factors.prediction import auc, stratified_halves
+from recprism.measures.probes import Probe, sigmoid
 
 
 @dataclass
 class ForestProbe(Probe):
     def probability(self, codes: np.ndarray) -> np.ndarray:
-        return self.model.predict_proba(codes)[:, 1]
+        return _predict(self.model, codes)
 
     def importance(self) -> np.ndarray:
         return self.model.feature_importances_
@@ -23,7 +25,8 @@ class ForestProbe(Probe):
     def shap_values(self, codes: np.ndarray) -> np.ndarray:
         import shap
 
-        return shap.TreeExplainer(self.model).shap_values(codes, check_additivity=False)[..., 1]
+        values = shap.TreeExplainer(self.model).shap_values(codes, check_additivity=False)
+        return values[..., 1] if is_classifier(self.model) else values
 
     def sweep(self, points: np.ndarray, grid: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         rows = np.repeat(points.transpose(1, 2, 0)[:, None], grid.shape[2], axis=1)
@@ -35,44 +38,73 @@ class ForestProbe(Probe):
 
 @dataclass
 class LogisticProbe(Probe):
+    @property
+    def slopes(self) -> np.ndarray:
+        return self.model.coef_.ravel()
+
+    def link(self, margin: np.ndarray) -> np.ndarray:
+        return sigmoid(margin)
+
     def probability(self, codes: np.ndarray) -> np.ndarray:
-        return sigmoid(self.model.decision_function(codes))
+        return self.link(codes @ self.slopes + self.model.intercept_)
 
     def importance(self) -> np.ndarray:
-        return np.abs(self.model.coef_[0])
+        return np.abs(self.slopes)
 
     def shap_values(self, codes: np.ndarray) -> np.ndarray:
-        return codes * self.model.coef_[0]  # the codes are centred
+        return codes * self.slopes  # the codes are centred
 
     def sweep(self, points: np.ndarray, grid: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-        margin = np.tensordot(self.model.coef_[0], points, 1) + self.model.intercept_[0]
-        for dimension, slope in enumerate(self.model.coef_[0]):
+        margin = np.tensordot(self.slopes, points, 1) + self.model.intercept_
+        for dimension, slope in enumerate(self.slopes):
             shift = grid[dimension, ..., None] - points[dimension, :, None]
-            yield dimension, sigmoid(margin[:, None] + slope * shift)
+            yield dimension, self.link(margin[:, None] + slope * shift)
 
 
-def fit_forests(codes: np.ndarray, factors: np.ndarray, rng: np.random.Generator) -> list[Probe]:
-    forest = RandomForestClassifier(50, min_samples_leaf=5, random_state=rng.integers(2**31))
-    grid = {"max_depth": [3, 6]}
-    return [ForestProbe(*_search(forest, grid, codes, held)) for held in factors.T]
+@dataclass
+class RidgeProbe(LogisticProbe):
+    """Takes the logistic regression's place for a continuous factor."""
+
+    def link(self, margin: np.ndarray) -> np.ndarray:
+        return margin
 
 
-def fit_logistic(codes: np.ndarray, factors: np.ndarray) -> list[Probe]:
-    regression = LogisticRegression(max_iter=1000)
-    grid = {"C": [0.01, 0.1, 1, 10]}
-    return [LogisticProbe(*_search(regression, grid, codes, held)) for held in factors.T]
+def fit_forests(
+    codes: np.ndarray, targets: Iterable[np.ndarray], rng: np.random.Generator
+) -> list[Probe]:
+    options = {"n_estimators": 50, "min_samples_leaf": 5, "random_state": rng.integers(2**31)}
+    probes: list[Probe] = []
+    for target in targets:
+        forest = RandomForestClassifier if target.dtype == bool else RandomForestRegressor
+        probes.append(
+            ForestProbe(*_search(forest(**options), {"max_depth": [3, 6]}, codes, target))
+        )
+    return probes
+
+
+def fit_logistic(codes: np.ndarray, targets: Iterable[np.ndarray]) -> list[Probe]:
+    regression, strengths = LogisticRegression(max_iter=1000), [0.01, 0.1, 1, 10]
+    return [
+        LogisticProbe(*_search(regression, {"C": strengths}, codes, target))
+        if target.dtype == bool
+        else RidgeProbe(*_search(Ridge(), {"alpha": [1 / c for c in strengths]}, codes, target))
+        for target in targets
+    ]
+
+
+def _predict(model: Any, codes: np.ndarray) -> np.ndarray:
+    return model.predict_proba(codes)[:, 1] if is_classifier(model) else model.predict(codes)
 
 
 def _search(
-    model: Any, grid: dict[str, Any], codes: np.ndarray, held: np.ndarray
+    model: Any, grid: dict[str, Any], codes: np.ndarray, target: np.ndarray
 ) -> tuple[Any, float]:
-    """The model of least 2-fold log-loss, fitted on all users, and its held-out AUC."""
-    first, second = stratified_halves(held)
-    search = GridSearchCV(
-        model,
-        grid,
-        scoring=["neg_log_loss", "roc_auc"],
-        refit="neg_log_loss",
-        cv=[(first, second), (second, first)],
-    ).fit(codes, held)
-    return search.best_estimator_, search.cv_results_["mean_test_roc_auc"][search.best_index_]
+    """The model of least 2-fold loss, fitted on all users, and its held-out AUC."""
+    first, second = stratified_halves(target)
+    scoring = {
+        "fit": "neg_log_loss" if is_classifier(model) else "neg_mean_squared_error",
+        "auc": lambda fitted, rows, labels: auc(labels, _predict(fitted, rows)),
+    }
+    folds = [(first, second), (second, first)]
+    search = GridSearchCV(model, grid, scoring=scoring, refit="fit", cv=folds).fit(codes, target)
+    return search.best_estimator_, search.cv_results_["mean_test_auc"][search.best_index_]

@@ -1,6 +1,6 @@
 """The measures and their nulls for embeddings made anywhere."""
 
-import textwrap
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,23 +8,24 @@ import pandas as pd
 from pydantic import ValidationError
 
 from recprism.errors import InputError, suggestion
+from recprism.factors.kinds import factor_frame
+from recprism.factors.prediction import beats_chance
 from recprism.measures.alignment import pair
 from recprism.measures.explanation import Explanation, explain
 from recprism.measures.inputs import read_codes, read_factors
 from recprism.measures.measure import Measurement, measure
-from recprism.measures.names import MEASURES, NAMES
+from recprism.measures.names import NAMES
+from recprism.measures.printing import as_text
 from recprism.measures.settings import MeasureSettings
 from recprism.messages import describe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LEGEND = (
-    "rotated: the same information on random axes. shuffled: no information. Each is a mean ± "
-    "deviation. An excess within twice the rotated deviation is no sign that the axes matter. "
-    "Informativeness is held-out ROC AUC, where 0.5 is chance."
+_OTHER_ORDER = (
+    "The rows may be in another order in the two inputs: only one has ids, so they were paired by "
+    "position, and the codes predict no factor. Give both inputs ids."
 )
-_WIDTH = 88
 
 
 @dataclass(repr=False)
@@ -32,6 +33,7 @@ class Audit(Measurement):
     """Each of `NAMES` is an attribute: a float, or None with the reason in `missing`."""
 
     users: pd.Index
+    warning: str | None = None
 
     def __getattr__(self, name: str) -> float | None:
         if name not in NAMES:
@@ -45,7 +47,7 @@ class Audit(Measurement):
     def matrices(self) -> dict[str, pd.DataFrame]:
         """`importance`, `lime`, `shap` and `mutual_information`, each dimensions × factors."""
         return {
-            name: pd.DataFrame(matrix, self.data.dimension_names, self.data.factor_names)
+            name: pd.DataFrame(matrix, self.data.dimension_names, self.data.factors.names)
             for name, matrix in self.evaluation.matrices.items()
         }
 
@@ -61,9 +63,10 @@ class Audit(Measurement):
         """Why the probe gives one user one factor, by `lime` and by `shap`.
 
         `user` is an id, or a row number from 0 if there are no ids. `factor` is a name, or a
-        position among the factors that were kept.
+        position among the factors that were kept. A class of a categorical factor is named as
+        in `occupation=writer`.
         """
-        names = self.data.factor_names
+        names = self.data.factors.target_names
         if not names:
             raise InputError(f"There is nothing to explain: {self.missing['informativeness']}.")
         if isinstance(factor, int) and 0 <= factor < len(names):
@@ -76,38 +79,24 @@ class Audit(Measurement):
         return explain(self, int(found.argmax()), str(user), str(factor))
 
     def __repr__(self) -> str:
-        def cell(name: str, form: str = ".3f") -> str:
-            spread = self.values.get(f"{name}_sd")
-            mean = format(self.values[name], form) if name in self.values else "–"
-            return mean if spread is None else f"{mean} ± {spread:.3f}"
-
-        rows = [("", "value", "rotated", "excess", "shuffled")] + [
-            (m, cell(m), cell(f"{m}_rotated"), cell(f"{m}_excess", "+.3f"), cell(f"{m}_shuffled"))
-            for m in MEASURES
-        ]
-        absent: dict[str, dict[str, None]] = {}
-        for name, reason in self.missing.items():
-            base = next(m for m in MEASURES if name.startswith(m))
-            absent.setdefault(reason, {})[base if base in self.missing else "nulls"] = None
-        remarks = [f"Missing ({', '.join(names)}): {why}." for why, names in absent.items()]
-        users, dimensions = self.data.codes.shape
-        return "\n".join(
-            [
-                f"users: {users}, dimensions: {dimensions}, factors: {len(self.data.factor_names)}",
-                "",
-                *("{:<16}{:>7}{:>16}{:>9}{:>16}".format(*row) for row in rows),
-                "",
-                *(textwrap.fill(text, _WIDTH) for text in [_LEGEND, *self.notes, *remarks]),
-            ]
-        )
+        return as_text(self, self.warning)
 
 
-def audit(codes: Any, factors: Any, seed: int = 0, *, threads: int = 1, **settings: Any) -> Audit:
-    """Measure how users' codes line up with their binary factors, beside two nulls.
+def audit(
+    codes: Any,
+    factors: Any,
+    seed: int = 0,
+    *,
+    categorical: Collection[str] = (),
+    threads: int = 1,
+    **settings: Any,
+) -> Audit:
+    """Measure how users' codes line up with their factors, beside two nulls.
 
-    Each input has a row per user: an array, a tensor, a data frame, or the path of a .npy, CSV
-    or Parquet file. Rows are paired by id when both have ids. Other keywords are the fields of
-    `MeasureSettings`; `rotations=0, shuffles=0` skips the nulls.
+    Each input has a row per user: an array, a tensor, a data frame or a file. Rows are paired by
+    id when both have ids. A factor is binary, a class or a quantity; name in `categorical` those
+    whose numbers stand for classes. Other keywords are the fields of `MeasureSettings`;
+    `rotations=0, shuffles=0` skips the nulls.
     """
     try:
         chosen = MeasureSettings(**settings)
@@ -115,16 +104,27 @@ def audit(codes: Any, factors: Any, seed: int = 0, *, threads: int = 1, **settin
         raise InputError(describe(error, MeasureSettings)) from None
     if seed < 0 or threads < 1:
         raise InputError("The seed must be at least 0, and threads at least 1.")
-    code_columns, factor_columns = read_codes(codes), read_factors(factors)
-    pairs = pair(code_columns, factor_columns)
-    measured = measure(
-        code_columns.values[pairs.code_rows],
-        factor_columns.values[pairs.factor_rows].astype(bool),
-        code_columns.names,
-        factor_columns.names,
-        chosen,
-        seed,
-        threads=threads,
-    )
-    measured.notes[:0] = [pairs.note, *code_columns.notes, *factor_columns.notes]
-    return Audit(**vars(measured), users=pairs.users)
+
+    code_table, factor_table = read_codes(codes), read_factors(factors)
+    pairs = pair(code_table, factor_table)
+    classes = [categorical] if isinstance(categorical, str) else categorical
+    typed = factor_frame(factor_table.frame.iloc[pairs.factor_rows], classes)
+    if isinstance(factors, pd.DataFrame):
+        typed.attrs = factors.attrs
+    values = code_table.values[pairs.code_rows]
+    measured = measure(values, code_table.names, typed, chosen, seed, threads=threads)
+    measured.notes[:0] = [pairs.note, *code_table.notes, *factor_table.notes]
+    warning = _OTHER_ORDER if pairs.one_side_has_ids and _is_at_chance(measured) else None
+    if warning:
+        measured.notes.insert(0, warning)
+    return Audit(**vars(measured), users=pairs.users, warning=warning)
+
+
+def _is_at_chance(measured: Measurement) -> bool:
+    """One target in ten may beat chance by luck."""
+    evaluation = measured.evaluation
+    beaten = [
+        beats_chance(probe.held_out_auc, target)
+        for probe, target in zip(evaluation.probes, evaluation.factors.targets, strict=False)
+    ]
+    return bool(beaten) and sum(beaten) <= len(beaten) // 10

@@ -1,6 +1,6 @@
 """The default probe: LightGBM's boosted trees of depth 3, with the study's grid of settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import lightgbm
 import numpy as np
 
+from recprism.factors.prediction import auc, beats_chance, stratified_halves
 from recprism.measures.leaves import DEPTH, Leaves, users_in
-from recprism.measures.probes import Probe, beats_chance, roc_auc, sigmoid, stratified_halves
+from recprism.measures.probes import Probe, sigmoid
 
 LEARNING_RATES = (0.1, 0.01, 0.001)
 TREE_COUNTS = (10, 20, 50, 100)
 PARAMETERS = {
-    "objective": "binary",
     "metric": "none",
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
@@ -90,41 +90,43 @@ class BoostedProbe(Probe):
         return Leaves.from_trees(self._trees)
 
 
-def fit_boosted(codes: np.ndarray, factors: np.ndarray, leaf_sizes: Sequence[int]) -> list[Probe]:
-    """One probe per factor, chosen by 2-fold log-loss and then fitted on all users."""
+def fit_boosted(
+    codes: np.ndarray, targets: Iterable[np.ndarray], leaf_sizes: Sequence[int]
+) -> list[Probe]:
+    """One probe per target, chosen by 2-fold log-loss and then fitted on all users."""
     binned = lightgbm.Dataset(codes, params=PARAMETERS).construct()
     probes: list[Probe] = []
-    for held in factors.T:
-        binned.set_label(held.astype(np.float32))
-        choice, auc = search(CrossValidation(binned, held), leaf_sizes)
-        booster = _booster(binned, choice.learning_rate, choice.leaf_size)
+    for target in targets:
+        binned.set_label(target.astype(np.float32))
+        choice, held_out_auc = search(CrossValidation(binned, target), leaf_sizes)
+        booster = _booster(binned, target, choice.learning_rate, choice.leaf_size)
         _grow(booster, choice.trees)
-        probes.append(BoostedProbe(booster, auc, choice, held.mean()))
+        probes.append(BoostedProbe(booster, held_out_auc, choice, target.mean()))
     return probes
 
 
 class CrossValidation:
     """Two folds of users, each predicted from the other."""
 
-    def __init__(self, binned: lightgbm.Dataset, held: np.ndarray):
-        halves = stratified_halves(held)
-        self.held = held
-        self._labels = [held[rows] for rows in halves]
+    def __init__(self, binned: lightgbm.Dataset, target: np.ndarray):
+        halves = stratified_halves(target)
+        self.target = target
+        self._labels = [target[rows] for rows in halves]
         self._folds = [binned.subset(rows.tolist()).construct() for rows in halves]
 
     def attempts(self, learning_rate: float, leaf_size: int) -> Iterator[Attempt]:
         """An attempt for each tree count in turn; each adds trees to the one before."""
         boosters = [
-            _booster(train, learning_rate, leaf_size).add_valid(test, "held out")
+            _booster(train, self.target, learning_rate, leaf_size).add_valid(test, "held out")
             for test, train in (self._folds, self._folds[::-1])
         ]
         for trees in TREE_COUNTS:
             losses, aucs = [], []
-            for booster, held in zip(boosters, self._labels, strict=True):
+            for booster, labels in zip(boosters, self._labels, strict=True):
                 _grow(booster, trees)
                 chance = _held_out_probability(booster)
-                losses.append(-np.log(np.where(held, chance, 1 - chance).clip(1e-15)).mean())
-                aucs.append(roc_auc(held, chance))
+                losses.append(_log_loss(labels, chance))
+                aucs.append(auc(labels, chance))
             choice = TreeSettings(learning_rate, leaf_size, trees)
             yield Attempt(float(np.mean(losses)), choice, float(np.mean(aucs)))
 
@@ -148,15 +150,24 @@ def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[Tree
                     break
                 previous = attempt.log_loss
         best = min(attempts)
-        if not beats_chance(best.auc, validation.held):
+        if not beats_chance(best.auc, validation.target):
             return TreeSettings(LEARNING_RATES[0], leaf_sizes[0], TREE_COUNTS[-1]), best.auc
         if best.choice.learning_rate > learning_rate or best.choice.trees > TREE_COUNTS[0]:
             break
     return best.choice, best.auc
 
 
-def _booster(users: lightgbm.Dataset, learning_rate: float, leaf_size: int) -> lightgbm.Booster:
-    chosen = {"learning_rate": learning_rate, "min_data_in_leaf": leaf_size}
+def _log_loss(labels: np.ndarray, chance: np.ndarray) -> float:
+    for_it, against = (np.log(p.clip(1e-15)) for p in (chance, 1 - chance))
+    return float(-np.mean(labels * for_it + (1 - labels) * against))
+
+
+def _booster(
+    users: lightgbm.Dataset, target: np.ndarray, learning_rate: float, leaf_size: int
+) -> lightgbm.Booster:
+    # Cross-entropy is the same loss for labels between 0 and 1.
+    objective = "binary" if target.dtype == bool else "cross_entropy"
+    chosen = {"objective": objective, "learning_rate": learning_rate, "min_data_in_leaf": leaf_size}
     return lightgbm.Booster(PARAMETERS | chosen, users)
 
 

@@ -10,6 +10,7 @@ from recprism.measures.lime_matrix import lime_limit, lime_sampled
 from recprism.measures.names import MATRIX_OF
 from recprism.measures.probes import Probe
 from recprism.measures.settings import MeasureSettings
+from recprism.measures.targets import ProbeTargets
 
 _SCORE = {
     "disentanglement": scores.disentanglement,
@@ -32,12 +33,12 @@ def random_stream(seed: tuple[int, ...], stage: str) -> np.random.Generator:
 
 
 class Evaluation:
-    """Standardised codes against boolean factors. Each part is computed when first needed."""
+    """Standardised codes against factors. Each part is computed when first needed."""
 
     def __init__(
         self,
         codes: np.ndarray,
-        factors: np.ndarray,
+        factors: ProbeTargets,
         settings: MeasureSettings,
         seed: tuple[int, ...],
     ):
@@ -47,11 +48,12 @@ class Evaluation:
 
     def score(self, measure: str) -> float:
         if measure == "informativeness":
-            return float(np.mean([probe.held_out_auc for probe in self.fitted_probes()]))
+            aucs = np.array([probe.held_out_auc for probe in self.fitted_probes()])
+            return float(np.mean(aucs @ self.factors.weights))
         if self.codes.shape[1] < 2:
             raise UndefinedError("it needs two dimensions that vary, and there is one")
         needed = 2 if measure in _COMPARE_FACTORS else 1
-        if self.factors.shape[1] < needed:
+        if len(self.factors.names) < needed:
             raise UndefinedError("it needs two factors, and there is one")
         matrix = self.matrix(MATRIX_OF[measure])
         if measure != "mig":
@@ -64,10 +66,11 @@ class Evaluation:
         """Dimension × factor. The columns of those that come from probes sum to 1, or are 0."""
         if name not in self.matrices:
             if name == "mutual_information":
-                self.matrices[name] = mutual_information(self.codes, self.factors)
+                self.matrices[name] = mutual_information(self.codes, self.factors.classes)
             else:
                 estimate = {"importance": self._importance, "lime": self._lime, "shap": self._shap}
-                self.matrices[name] = scores.unit_columns(estimate[name]())
+                by_target = scores.unit_columns(estimate[name]())
+                self.matrices[name] = scores.unit_columns(by_target @ self.factors.weights)
         return self.matrices[name]
 
     @cached_property
@@ -84,12 +87,12 @@ class Evaluation:
         if self.settings.probe == "boosted_trees":
             from recprism.measures.boosting import fit_boosted
 
-            return fit_boosted(self.codes, self.factors, self.settings.leaf_sizes)
+            return fit_boosted(self.codes, self.factors.targets, self.settings.leaf_sizes)
         from recprism.measures.alternatives import fit_forests, fit_logistic
 
         if self.settings.probe == "random_forest":
-            return fit_forests(self.codes, self.factors, random_stream(self.seed, "probes"))
-        return fit_logistic(self.codes, self.factors)
+            return fit_forests(self.codes, self.factors.targets, random_stream(self.seed, "probes"))
+        return fit_logistic(self.codes, self.factors.targets)
 
     def _importance(self) -> np.ndarray:
         return np.column_stack([probe.importance() for probe in self.fitted_probes()]).astype(
@@ -103,7 +106,7 @@ class Evaluation:
         return lime_sampled(self.fitted_probes(), self.codes, self.settings.lime_samples, rng)
 
     def _shap(self) -> np.ndarray:
-        matrix = np.zeros((self.codes.shape[1], self.factors.shape[1]))
+        matrix = np.zeros((self.codes.shape[1], len(self.factors.targets)))
         for factor, probe in enumerate(self.fitted_probes()):
             if self.settings.shap == "path_dependent":
                 values = probe.shap_values(self.codes)

@@ -22,25 +22,27 @@ class Explanation:
 
     user: str
     factor: str
-    held: bool
+    held: bool | float
+    """Whether the user has the factor; or their percentile, if it is continuous."""
     probability: float
     table: pd.DataFrame
     lime: Any
     shap: Any
 
     def __repr__(self) -> str:
-        return (
-            f"User {self.user} {'has' if self.held else 'lacks'} {self.factor}; the probe's "
-            f"probability is {self.probability:.3f}.\n"
-            + self.table.head(_ROWS_SHOWN).to_string(float_format="{:+.3f}".format)
-        )
+        if isinstance(self.held, bool):
+            truth = f"{'has' if self.held else 'lacks'} {self.factor}; the probe's probability"
+        else:
+            truth = f"is at percentile {self.held:.3f} of {self.factor}; the probe's estimate"
+        table = self.table.head(_ROWS_SHOWN).to_string(float_format="{:+.3f}".format)
+        return f"User {self.user} {truth} is {self.probability:.3f}.\n{table}"
 
 
 def explain(measured: Measurement, row: int, user: str, factor: str) -> Explanation:
     from lime.lime_tabular import LimeTabularExplainer
 
     evaluation, names = measured.evaluation, measured.data.dimension_names
-    column = measured.data.factor_names.index(factor)
+    column = evaluation.factors.target_names.index(factor)
     probe, code = evaluation.fitted_probes()[column], evaluation.codes[[row]]
 
     def both_classes(codes: np.ndarray) -> np.ndarray:
@@ -65,7 +67,7 @@ def explain(measured: Measurement, row: int, user: str, factor: str) -> Explanat
     return Explanation(
         user,
         factor,
-        bool(evaluation.factors[row, column]),
+        evaluation.factors.targets[column][row].item(),
         float(probe.probability(code)[0]),
         table.sort_values("shap", key=abs, ascending=False),
         by_lime,

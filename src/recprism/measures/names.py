@@ -8,8 +8,9 @@ MEASURES = (
     "informativeness",
     "mig",
 )
-SUFFIXES = ("", "_rotated", "_rotated_sd", "_shuffled", "_shuffled_sd", "_excess")
-NAMES = tuple(measure + suffix for measure in MEASURES for suffix in SUFFIXES)
+SUFFIXES = ("", "_rotated", "_rotated_sd", "_shuffled", "_shuffled_sd", "_excess", "_p")
+BASELINE = "informativeness_baseline"
+NAMES = (*(measure + suffix for measure in MEASURES for suffix in SUFFIXES), BASELINE)
 
 # The dimension × factor matrix that each measure scores.
 MATRIX_OF = {

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+import pandas as pd
+
+from recprism.factors.kinds import MIN_HOLDERS, kind_of
+from recprism.measures.targets import ProbeTargets
 
 MIN_USERS = 50
-MIN_HOLDERS = 5
 MAX_DIMENSIONS = 4096  # a rotation costs the square of the width for each user
 _RARE = 0.01
 _NAMES_SHOWN = 10
@@ -21,28 +24,28 @@ class Prepared:
     """
 
     codes: np.ndarray
-    factors: np.ndarray
+    factors: ProbeTargets
     rows: np.ndarray
     dimension_names: list[str]
-    factor_names: list[str]
     notes: list[str]
     obstacle: str | None
 
 
 def prepare(
     codes: np.ndarray,
-    factors: np.ndarray,
     dimension_names: Sequence[str],
-    factor_names: Sequence[str],
+    factors: pd.DataFrame,
     why_no_factors: str | None = None,
 ) -> Prepared:
     """Drop constant dimensions, and factors that too few users have or lack."""
 
     def blocked(reason: str, notes: Sequence[str] = ()) -> Prepared:
-        return Prepared(codes[:, :0], factors[:, :0], np.arange(users), [], [], list(notes), reason)
+        return Prepared(
+            codes[:, :0], ProbeTargets.of(factors[[]]), np.arange(users), [], list(notes), reason
+        )
 
     users, dimensions = codes.shape
-    if not factor_names:
+    if factors.columns.empty:
         return blocked(why_no_factors or "there are no factors")
     if users < MIN_USERS:
         return blocked(f"it needs {MIN_USERS} users, and there are {users}")
@@ -52,32 +55,35 @@ def prepare(
         return blocked("the codes hold NaN or infinite values")
 
     varies = _varies(codes)
-    minority = np.minimum(factors.sum(axis=0), (~factors).sum(axis=0))
-    usable = minority >= MIN_HOLDERS
-    rare = usable & (minority < _RARE * users)
-    notes = [
-        *note("Left out, being constant", dimension_names, ~varies),
-        *note(
-            f"Left out, as fewer than {MIN_HOLDERS} users have or lack it", factor_names, ~usable
-        ),
-        *note(f"Kept, though under {_RARE:.0%} of users have or lack it", factor_names, rare),
-    ]
+    notes = note("Left out, being constant", dimension_names, ~varies)
     if not varies.any():
         return blocked("every user has the same code", notes)
-    if not usable.any():
-        return blocked(f"no factor is held by {MIN_HOLDERS} users and lacked by as many", notes)
     standard = standardise(codes[:, varies])
     # An order of users that depends on neither the order of the rows nor that of the dimensions.
     rows = np.argsort(np.square(standard).sum(axis=1, dtype=np.float64), kind="stable")
-    return Prepared(
-        standard[rows],
-        factors[rows][:, usable],
-        rows,
-        list(compress(dimension_names, varies)),
-        list(compress(factor_names, usable)),
-        notes,
-        obstacle=None,
-    )
+    targets = ProbeTargets.of(factors.iloc[rows])
+    notes += _factor_notes(factors, targets)
+    if not targets.names:
+        return blocked(f"no factor is held by {MIN_HOLDERS} users and lacked by as many", notes)
+    names = list(compress(dimension_names, varies))
+    return Prepared(standard[rows], targets, rows, names, notes, obstacle=None)
+
+
+def _factor_notes(factors: pd.DataFrame, targets: ProbeTargets) -> list[str]:
+    names, kinds = list(factors), np.array([kind_of(column) for _, column in factors.items()])
+    usable = factors.columns.isin(targets.names)
+    rare = [
+        target.dtype == bool and not _RARE <= target.mean() <= 1 - _RARE
+        for target in targets.targets
+    ]
+    return [
+        *note(f"Left out, as fewer than {MIN_HOLDERS} users have or lack it", names, ~usable),
+        *note(
+            f"Kept, though under {_RARE:.0%} of users have or lack it", targets.target_names, rare
+        ),
+        *note("Taken as classes", names, usable & (kinds == "categorical")),
+        *note("Taken as quantities", names, usable & (kinds == "continuous")),
+    ]
 
 
 def note(heading: str, names: Sequence[str], concerned: Iterable[bool]) -> list[str]:

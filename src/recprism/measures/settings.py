@@ -11,7 +11,7 @@ class MeasureSettings(Settings):
     """How probes are fitted and explained, and how many nulls stand beside each measure."""
 
     probe: Literal["boosted_trees", "random_forest", "logistic_regression"] = "boosted_trees"
-    """The classifier that predicts each factor from the codes."""
+    """The model that predicts each factor from the codes."""
 
     leaf_sizes: list[PositiveInt] = Field([1], min_length=1)
     """The least users in a leaf of the boosted trees. The probe search tries each."""
@@ -28,8 +28,8 @@ class MeasureSettings(Settings):
     shap_background: int = Field(100, ge=1)
     """Background users of interventional SHAP."""
 
-    rotations: int = Field(5, ge=0)
+    rotations: int = Field(8, ge=0)
     """Random rotations of the codes in the rotation null; 0 turns it off."""
 
-    shuffles: int = Field(3, ge=0)
+    shuffles: int = Field(4, ge=0)
     """Shuffles of the codes among users in the shuffle null; 0 turns it off."""

@@ -1,15 +1,24 @@
-"""A study's stored codes and factors as arrays."""
+"""The measures of a study's stored codes and factors."""
 
+from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
-
+from recprism.factors.users import Factors
 from recprism.files import read_parquet
+from recprism.measures.measure import Measurement, measure
+from recprism.measures.settings import MeasureSettings
 
 
-def read_columns(path: Path) -> tuple[np.ndarray, list[str]]:
-    """The columns after the first, which is `user`, and their names. There may be none."""
-    table = read_parquet(path)
-    columns = [column.to_numpy() for column in table.columns[1:]]
-    values = np.column_stack(columns) if columns else np.empty((table.num_rows, 0))
-    return values, table.column_names[1:]
+def measure_stored(
+    codes: Path,
+    factors: Factors,
+    settings: MeasureSettings,
+    seed: int,
+    names: Collection[str],
+    threads: int = 1,
+) -> Measurement:
+    """A user with no history has no factors, and so is left out."""
+    frame = factors.to_frame()
+    coded = read_parquet(codes).to_pandas().set_index("user").loc[frame.index]
+    why_none = factors.report["reason"]
+    return measure(coded.to_numpy(), list(coded), frame, settings, seed, names, threads, why_none)

@@ -28,6 +28,10 @@ class Comparison(Hypothesis):
     seeds: int = 0
     reason: str | None = None
 
+    @property
+    def p_to_adjust(self) -> float | None:
+        return self.p
+
     def test(self, differences: np.ndarray) -> None:
         self.users = len(differences)
         if self.users < 2:

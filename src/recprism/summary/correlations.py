@@ -4,18 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations
-from math import atanh, inf, sqrt, tanh
+from math import inf, sqrt
 
 import numpy as np
-from scipy.special import ndtri
 
 from recprism.sheets import Sheet
 from recprism.summary.metric_names import is_ranking
 from recprism.summary.results import Results, Run
+from recprism.summary.seed_test import permute_seeds
 from recprism.summary.significance import LEVEL, Hypothesis, adjust, benjamini_hochberg, two_sided_p
 
 PLAIN, SIZE_HELD, EXCESS = VARIANTS = ("plain", "code_size_held", "excess")
+INTERPRETABILITY = ("lime_global", "shap_global")
 _ROUNDING = 1e-10
+_FAMILIES = ("measures", "mixed", "ranking")  # by the number of ranking metrics in a pair
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Correlation(Hypothesis):
     y: str
     r: float | None = None
     p: float | None = None
+    """The paper's, which assumes equal spreads and independent runs. Nothing is based on it."""
     n: int = 0
     dof: int | None = None
     low: float | None = None
@@ -33,8 +36,14 @@ class Correlation(Hypothesis):
     p_adjusted: float | None = None
     variant: str = PLAIN
     reason: str | None = None
+    p_permutation: float | None = None
+    family: str | None = None
 
-    def estimate(self, subjects: Sequence[str], values: np.ndarray) -> None:
+    @property
+    def p_to_adjust(self) -> float | None:
+        return self.p_permutation
+
+    def estimate(self, subjects: Sequence[str], seeds: Sequence[int], values: np.ndarray) -> None:
         """From a row per run: x, y and, optionally, a quantity to hold constant."""
         self.n = len(subjects)
         if len(set(subjects)) < 2:
@@ -52,14 +61,20 @@ class Correlation(Hypothesis):
         elif (constant := lengths <= scale[:2]).any():
             self.reason = f"{self.x if constant[0] else self.y} does not vary between seeds"
         else:
-            self._test(float(np.clip(pair[:, 0] @ pair[:, 1] / lengths.prod(), -1, 1)), freedom)
+            r = float(np.clip(pair[:, 0] @ pair[:, 1] / lengths.prod(), -1, 1))
+            self.r, self.dof = r, freedom
+            self.p = two_sided_p(r * sqrt(freedom / (1 - r * r)) if abs(r) < 1 else inf, freedom)
+            self._test(subjects, seeds, pair)
 
-    def _test(self, r: float, freedom: int) -> None:
-        self.r, self.dof = r, freedom
-        self.p = two_sided_p(r * sqrt(freedom / (1 - r * r)) if abs(r) < 1 else inf, freedom)
-        if freedom > 1 and abs(r) < 1:
-            reach = ndtri(1 - LEVEL / 2) / sqrt(freedom - 1)
-            self.low, self.high = tanh(atanh(r) - reach), tanh(atanh(r) + reach)
+    def _test(self, subjects: Sequence[str], seeds: Sequence[int], pair: np.ndarray) -> None:
+        rows, columns = (np.unique(keys, return_inverse=True)[1] for keys in (subjects, seeds))
+        x, y = grids = np.full((2, rows.max() + 1, columns.max() + 1), np.nan)
+        grids[:, rows, columns] = pair.T
+        test = permute_seeds(x, y, share_seeds=self.by == "dataset")
+        if test.least_p < LEVEL:
+            self.p_permutation, self.low, self.high = test.p, test.low, test.high
+        else:
+            self.reason = "the runs are too few for a test"
 
 
 def within_subjects(subjects: Sequence[str], values: np.ndarray) -> np.ndarray:
@@ -116,10 +131,24 @@ def _pairs(results: Results, variant: str) -> Iterator[tuple[str, str]]:
     return combinations([*results.ranking_metrics, *results.measures, *size], 2)
 
 
+def _family(pair: tuple[str, str], results: Results) -> str:
+    """The report's own questions are one family.
+
+    The other pairs go by kind: ranking metrics agree with each other trivially, which would loosen
+    a joint correction.
+    """
+    names = {name.removesuffix("_excess") for name in pair}
+    partners = [*results.headline_metrics[:1], *INTERPRETABILITY]
+    if any(names == {"disentanglement", partner} for partner in partners):
+        return "main"
+    return _FAMILIES[sum(map(is_ranking, pair))]
+
+
 def _correlate(
     by: str, group: str, variant: str, runs: list[Run], results: Results
 ) -> list[Correlation]:
     subjects = np.array([run.key["model" if by == "dataset" else "dataset"] for run in runs])
+    seeds = np.array([run.seed for run in runs])
     columns = {
         name: np.array([run.value(name) for run in runs], float)
         for name in [*results.metrics, "code_size"]
@@ -131,13 +160,13 @@ def _correlate(
         complete = ~np.isnan(values).any(axis=1)
         x, y = (variable(name, variant) if held else name for name in pair)
         row = Correlation(by, group, x, y, variant=variant)
-        row.estimate(subjects[complete].tolist(), values[complete])
+        row.estimate(subjects[complete].tolist(), seeds[complete].tolist(), values[complete])
         if not complete.any():
             reasons = (run.reason(name) for run in runs for name in pair)
             row.reason = next(filter(None, reasons), row.reason)
         rows.append(row)
-        # Ranking metrics agree with each other trivially, which would loosen a joint correction.
-        families[tuple(map(is_ranking, pair))].append(row)
+        row.family = _family(pair, results)
+        families[row.family].append(row)
     for family in families.values():
         adjust(family, benjamini_hochberg)
     return rows

@@ -1,9 +1,11 @@
 """The plain records of a study: a row for each value, dataset, factor, run or trial."""
 
 import json
+from itertools import product
 from typing import Any
 
 from recprism.sheets import Sheet
+from recprism.summary.nulls import verdict_of, why_none
 from recprism.summary.results import NOT_FINISHED, Results
 
 STATISTICS = (
@@ -44,11 +46,27 @@ def metrics(results: Results) -> Sheet:
     return Sheet(_RUN, rows)
 
 
+def verdicts(results: Results) -> Sheet:
+    """A row for each dataset, model and measure, over all seeds."""
+    rows = []
+    for dataset, model in product(results.datasets, results.models_with_codes):
+        for measure in results.measures:
+            row: dict[str, Any] = {"dataset": dataset.name, "model": model.name, "measure": measure}
+            if found := verdict_of(results, dataset, model, measure):
+                row |= {"verdict": found.word, "p": found.p, "low": found.low, "high": found.high}
+                rows.append(row | {"detectable": found.detectable, "reason": found.obstacle})
+            else:
+                rows.append(row | {"reason": why_none(results, dataset, model, measure)})
+    columns = ["dataset", "model", "measure", "verdict", "p", "low", "high", "detectable", "reason"]
+    return Sheet(columns, rows)
+
+
 def datasets(results: Results) -> Sheet:
     rows = [
         {"dataset": dataset.name}
         | {name: dataset.statistics.get(name) for name in STATISTICS}
         | {"reason": None if dataset.statistics else NOT_FINISHED}
+        | {"tagged_items": dataset.tagged_items}
         for dataset in results.datasets
     ]
     return Sheet([], rows)
@@ -62,10 +80,26 @@ def factors(results: Results) -> Sheet:
             rows += [
                 key
                 | {"factor": factor["name"], "tags": "; ".join(factor["tags"])}
-                | {name: factor[name] for name in ("prevalence", "kept", "reason")}
+                | {
+                    name: factor[name]
+                    for name in ("prevalence", "kept", "reason", "kind", "length_baseline")
+                }
                 for factor in notes["factors"]
             ] or [key | {"reason": notes["reason"]}]
-    return Sheet(["dataset", "seed", "factor", "prevalence", "kept", "reason", "tags"], rows)
+    return Sheet(
+        [
+            "dataset",
+            "seed",
+            "factor",
+            "prevalence",
+            "kept",
+            "reason",
+            "tags",
+            "kind",
+            "length_baseline",
+        ],
+        rows,
+    )
 
 
 def hyperparameters(results: Results) -> Sheet:

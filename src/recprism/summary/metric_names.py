@@ -24,6 +24,7 @@ _MEASURES = {
     "shap_global": "SHAP-global",
     "informativeness": "Informativeness",
     "mig": "MIG",
+    "informativeness_baseline": "History length alone",
 }
 STUDY_MEASURES = ("disentanglement", "completeness", "lime_global", "shap_global")
 STUDY_COLUMNS = ("ndcg@10", "capped_recall@10", "mrr@10", "coverage@10")

@@ -46,18 +46,23 @@ def _entry(study: StudySettings, name: str) -> dict[str, Any]:
 def _dataset(study: StudySettings, name: str, files: RunFiles) -> dict[str, Any]:
     """Asks only for data files that finished runs prove to exist, unless all have finished."""
     settings, measures = study.datasets[name], study.measures_for(name)
+    plan = DatasetPlan(settings)
     runs = [(seed, stems) for (dataset, _, seed), stems in files.items() if dataset == name]
     with_factors = {seed for seed, stems in runs if "measures" in stems or all(files.values())}
     return {
         "name": name,
         "protocol": {
-            **DatasetPlan(settings).filtering,
+            **plan.filtering,
             "source": None if settings.interactions else settings.source,
-            "split": settings.split,
+            "split": plan.splitting.method,
+            "ratios": plan.splitting.ratios,
+            "factor_kind": plan.factors.kind,
+            "min_share": plan.factors.min_share,
             "genome": bool(settings.genome),
             "own_factors": bool(settings.user_factors),
             **measures.model_dump(include={"probe", "lime_samples", "rotations", "shuffles"}),
         },
-        "is_loaded": any(stems for _, stems in runs),
+        "split_seeds": sorted({seed for seed, stems in runs if stems}),
+        "has_read_tags": bool(with_factors),
         "factor_seeds": sorted(with_factors) if study.representation_measures else [],
     }

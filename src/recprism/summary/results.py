@@ -7,6 +7,7 @@ from typing import Any
 
 from recprism.files import read_json
 from recprism.measures.names import MEASURES
+from recprism.measures.verdicts import Draws
 from recprism.summary.metric_names import STUDY_COLUMNS, is_ranking
 
 NOT_FINISHED = "not finished"
@@ -32,6 +33,16 @@ class DatasetResults:
     """Empty if no run on the dataset has finished."""
     factors: dict[int, dict[str, Any]]
     """By seed."""
+    splits: dict[int, dict[str, Any]]
+    """By seed."""
+    loaded: dict[str, Any]
+    """How the interactions were read."""
+    tags: dict[str, Any]
+    """How the tags and titles were read; empty until they have been."""
+
+    @property
+    def tagged_items(self) -> int | None:
+        return self.tags["items_with"]["tags"] if self.tags else None
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,10 @@ class Run:
         if metric == "code_size":
             return self.files.get("model", {}).get(metric)
         return self._scores(metric).get("values", {}).get(metric)
+
+    @property
+    def draws(self) -> dict[str, Draws]:
+        return self.files.get("measures", {}).get("draws", {})
 
     def half_width(self, metric: str) -> float | None:
         return self._scores(metric).get("half_widths", {}).get(metric)
@@ -97,14 +112,7 @@ class Results:
         self.measures = [metric for metric in self.metrics if metric in MEASURES]
         self.models = [Entry(**entry) for entry in outline["models"]]
         self.models_with_codes = [model for model in self.models if model.has_codes]
-        self.datasets = [
-            DatasetResults(
-                dataset["name"],
-                dataset["protocol"],
-                *_read_data(data_files(outline["folder"], dataset)),
-            )
-            for dataset in outline["datasets"]
-        ]
+        self.datasets = [_read_dataset(outline["folder"], each) for each in outline["datasets"]]
         self._runs = {
             (dataset.name, model.name): _read_runs(outline, dataset, model)
             for dataset in self.datasets
@@ -132,6 +140,11 @@ class Results:
     def runs_with(self, file: str) -> list[Run]:
         return [run for run in self.runs if file in run.files]
 
+    def code_sizes(self, dataset: DatasetResults) -> set[float]:
+        """Of all the finished runs that have codes."""
+        runs = (run for model in self.models_with_codes for run in self.runs_of(dataset, model))
+        return {size for run in runs if (size := run.value("code_size"))}
+
     def score(self, dataset: DatasetResults, model: Entry, metric: str) -> Score:
         runs = self.runs_of(dataset, model)
         values = [value for run in runs if (value := run.value(metric)) is not None]
@@ -142,16 +155,28 @@ class Results:
         return Score(values, fmean(widths) if widths else None, note or None)
 
 
-def data_files(folder: str, dataset: dict[str, Any]) -> dict[int | None, str]:
-    """An outlined dataset's factor notes by seed, and its statistics under None."""
-    home = f"{folder}/data/{dataset['name']}"
-    files = {seed: f"{home}/{seed}/factors.json" for seed in dataset["factor_seeds"]}
-    return files | ({None: f"{home}/statistics.json"} if dataset["is_loaded"] else {})
+def data_files(folder: str, dataset: dict[str, Any]) -> dict[str, str]:
+    """The paths of an outlined dataset's summaries, by names such as `statistics` and `41/split`."""
+    names = [
+        *(["statistics", "loaded"] if dataset["split_seeds"] else []),
+        *(["tags"] if dataset["has_read_tags"] else []),
+        *(f"{seed}/split" for seed in dataset["split_seeds"]),
+        *(f"{seed}/factors" for seed in dataset["factor_seeds"]),
+    ]
+    return {name: f"{folder}/data/{dataset['name']}/{name}.json" for name in names}
 
 
-def _read_data(files: dict[int | None, str]) -> tuple[dict[str, Any], dict[int, Any]]:
-    content: dict[Any, Any] = {seed: read_json(Path(path)) for seed, path in files.items()}
-    return content.pop(None, {}), content
+def _read_dataset(folder: str, dataset: dict[str, Any]) -> DatasetResults:
+    files = {name: read_json(Path(path)) for name, path in data_files(folder, dataset).items()}
+    return DatasetResults(
+        dataset["name"],
+        dataset["protocol"],
+        statistics=files.get("statistics", {}),
+        factors={seed: files[f"{seed}/factors"] for seed in dataset["factor_seeds"]},
+        splits={seed: files[f"{seed}/split"] for seed in dataset["split_seeds"]},
+        loaded=files.get("loaded", {}),
+        tags=files.get("tags", {}),
+    )
 
 
 def _read_runs(outline: dict[str, Any], dataset: DatasetResults, model: Entry) -> list[Run]:

@@ -1,5 +1,6 @@
 """Student's t, and corrections for many tests."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -8,11 +9,15 @@ from scipy.special import stdtr, stdtrit
 LEVEL = 0.05
 
 
-class Hypothesis:
+class Hypothesis(ABC):
     """A test's p-value, before and after the correction for its family."""
 
-    p: float | None
     p_adjusted: float | None
+
+    @property
+    @abstractmethod
+    def p_to_adjust(self) -> float | None:
+        """None if there could be no test."""
 
     @property
     def is_significant(self) -> bool:
@@ -21,7 +26,7 @@ class Hypothesis:
 
 def adjust(family: Sequence[Hypothesis], correction: Callable[[list[float]], list[float]]) -> None:
     """Those that could not be tested do not count."""
-    tested = [(row, row.p) for row in family if row.p is not None]
+    tested = [(row, row.p_to_adjust) for row in family if row.p_to_adjust is not None]
     if tested:
         for (row, _), p in zip(tested, correction([p for _, p in tested]), strict=True):
             row.p_adjusted = p

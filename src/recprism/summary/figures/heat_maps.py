@@ -55,17 +55,19 @@ def _triangle(axes: Axes, panel: Panel, metrics: list[str]) -> None:
     values = np.full((len(metrics) - 1,) * 2, np.nan)
     for (x, y), found in panel.items():
         row, column = metrics.index(y) - 1, metrics.index(x)
-        values[row, column] = np.nan if found.r is None else found.r
+        values[row, column] = np.nan if found.p_permutation is None else found.r
         axes.text(column + 0.5, row + 0.5, **_inscription(found), ha="center", va="center")
     axes.pcolormesh(values, cmap=_COLOURS, vmin=-1, vmax=1, edgecolors="white", linewidth=0.8)
     axes.invert_yaxis()
 
 
 def _inscription(found: Correlation) -> dict[str, Any]:
-    if found.r is None or found.p is None:
+    if found.r is None:
         return {"s": "–", "color": MUTED}
-    stars = "*" * ((found.p < LEVEL) + found.is_significant)
-    text = f"{found.r:z.2f}".replace("-", "−").replace("0.", ".") + stars
+    text = f"{found.r:z.2f}".replace("-", "−").replace("0.", ".")
+    if found.p_permutation is None:
+        return {"s": text, "color": MUTED, "size": 7}
+    text += "*" * ((found.p_permutation < LEVEL) + found.is_significant)
     return {"s": text, "color": "white" if abs(found.r) > 0.6 else "black", "size": 7}
 
 

@@ -50,7 +50,8 @@ def _score_plans(results: Results) -> Iterator[FigurePlan]:
     if measures := _with_values(results, results.measures):
         caption = (
             "Scores against their nulls, as means over seeds. A score inside its grey band is "
-            "one that arbitrary axes through the same codes also reach."
+            "one that arbitrary axes through the same codes also reach, or for informativeness, "
+            "shuffled codes. Compare each model with its own nulls: scores rise with code size."
         )
         yield FigurePlan("nulls", "nulls", caption, {"measures": measures})
 
@@ -76,7 +77,8 @@ def _correlation_plans(results: Results, correlations: Correlations) -> Iterator
             if filled:
                 caption = (
                     f"Repeated-measures correlations for each {by}, with {subjects} as subjects"
-                    f"{control}. * marks p < 0.05; ** also after the Benjamini–Hochberg correction."
+                    f"{control}. * marks p < 0.05 by permuting the seeds; ** also after the "
+                    "Benjamini–Hochberg correction. A cell without colour has too few runs to test."
                 ) + _left_out({title: panels[title] for title in panels if title not in filled})
                 content = {"panels": filled, "metrics": metrics, "variant": variant}
                 yield FigurePlan("correlations", f"correlations-by-{by}{suffix}", caption, content)

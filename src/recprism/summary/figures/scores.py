@@ -11,14 +11,14 @@ from matplotlib.ticker import MaxNLocator
 from recprism.messages import shortened
 from recprism.summary.figures.canvas import MUTED, panels, say
 from recprism.summary.metric_names import label
-from recprism.summary.nulls import rotation_range
+from recprism.summary.nulls import verdict_of
 from recprism.summary.palette import model_colours
 from recprism.summary.results import DatasetResults, Entry, Results, Score
 
 _MARKS: dict[str, dict[str, Any]] = {
     "score": {"marker": "o", "ls": "", "markersize": 5.5, "zorder": 4, "color": "black"},
     "rotated codes": {"marker": "|", "ls": "", "markersize": 8, "color": "#444444"},
-    "95% of rotations": {"linewidth": 7, "solid_capstyle": "butt", "color": "#d4d4d4"},
+    "range of the null": {"linewidth": 7, "solid_capstyle": "butt", "color": "#d4d4d4"},
     "shuffled codes": {"marker": "x", "ls": "", "markersize": 4.5, "color": MUTED},
 }
 
@@ -38,9 +38,9 @@ def draw_nulls(results: Results, measures: list[str]) -> Figure:
     figure, rows = _dot_panels(results, results.models_with_codes, measures)
     drawn = {"score"}
     for axes, place, dataset, model, measure, _ in rows:
-        found = rotation_range(results, dataset, model, measure)
+        found = verdict_of(results, dataset, model, measure)
         marks = {
-            "95% of rotations": found and [found.centre - found.reach, found.centre + found.reach],
+            "range of the null": found and [found.low, found.high],
             "rotated codes": _mean(results, dataset, model, f"{measure}_rotated"),
             "shuffled codes": _mean(results, dataset, model, f"{measure}_shuffled"),
         }

@@ -4,14 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from recprism.summary.comparisons import compare
-from recprism.summary.correlations import EXCESS, SIZE_HELD, Correlation, Correlations
+from recprism.summary.correlations import (
+    EXCESS,
+    INTERPRETABILITY,
+    SIZE_HELD,
+    Correlation,
+    Correlations,
+)
 from recprism.summary.metric_names import label
-from recprism.summary.nulls import rotation_range
+from recprism.summary.nulls import verdict_of, why_none
 from recprism.summary.results import DatasetResults, Entry, Results
+from recprism.summary.significance import LEVEL, holm
 
 _CONTROLS = {SIZE_HELD: "with code size held constant", EXCESS: "on the excess scores"}
 _STRONG = 0.5
-_LEAST_FREEDOM = 3
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ def findings(results: Results, correlations: Correlations) -> list[Finding]:
     found.append(Finding("Which codes are disentangled beyond their null?", "codes", answers))
     partners: dict[str, list[str]] = {
         "effectiveness": results.headline_metrics[:1],
-        "interpretability": [m for m in ("lime_global", "shap_global") if m in results.metrics],
+        "interpretability": [m for m in INTERPRETABILITY if m in results.metrics],
     }
     for topic, metrics in partners.items():
         if metrics:
@@ -79,6 +85,8 @@ def _best_model(results: Results, dataset: DatasetResults, metric: str) -> str:
         _significance(results, dataset, metric, best, rivals),
         _agreement_of_seeds(results, dataset, metric, best, rivals[0]),
     ]
+    if lacking := max(split["users_without_history"] for split in dataset.splits.values()):
+        sentences.append(f"Test users with no history are left out: up to {lacking:,} in a run.")
     if partial := [model.title for model, score in scores.items() if score.note]:
         sentences.append(f"Runs of {listed(partial)} are missing.")
     return " ".join(sentences)
@@ -112,27 +120,43 @@ def _agreement_of_seeds(
 
 
 def _beyond_null(results: Results, dataset: DatasetResults) -> str:
-    ranges = {
-        model.title: found
-        for model in results.models_with_codes
-        if (found := rotation_range(results, dataset, model, "disentanglement"))
-    }
-    if not ranges:
-        scores = [results.score(dataset, m, "disentanglement") for m in results.models_with_codes]
-        lacking = "the study lacks the rotation null or its spread"
-        return f"Cannot tell: {lacking if any(s.values for s in scores) else scores[0].note}."
-    if all(found.centre + found.reach >= 1 for found in ranges.values()):
-        return "The rotations are too few to tell: no score could lie above their range."
-    verdicts: dict[str, list[str]] = {"above": [], "within": [], "below": []}
-    for title, found in ranges.items():
-        values = f" ({found.score:.3f} against {found.centre:.3f})"
-        verdicts[found.verdict].append(title + ("" if found.verdict == "within" else values))
-    sentences = [] if verdicts["above"] else ["None."]
-    for place, titles in verdicts.items():
-        if titles:
-            verb = "score" if titles[1:] else "scores"
-            sentences.append(f"{listed(titles)} {verb} {place} the range of random rotations.")
-    return " ".join([*sentences, f"Each run has {dataset.protocol['rotations']} rotations."])
+    measure, models = "disentanglement", results.models_with_codes
+    verdicts = {m: found for m in models if (found := verdict_of(results, dataset, m, measure))}
+    if not verdicts:
+        return f"Cannot tell: {why_none(results, dataset, models[0], measure)}."
+    adjusted = dict(zip(verdicts, holm([found.p for found in verdicts.values()]), strict=True))
+    above = [model for model, found in verdicts.items() if found.word == "above"]
+    sentences = [] if any(adjusted[model] < LEVEL for model in above) else ["None detected."]
+    for model in above:
+        score = results.score(dataset, model, measure).mean
+        evidence = f"{score:.3f}, where rotations explain up to {verdicts[model].high:.3f}"
+        doubt = "" if adjusted[model] < LEVEL else ", which may be luck among this many models"
+        sentences.append(
+            f"{model.title} is above both nulls ({evidence}; {_p(adjusted[model])}){doubt}."
+        )
+    within = {model: found for model, found in verdicts.items() if found.word == "within"}
+    if limits := [f"{v.detectable:.2f} for {m.title}" for m, v in within.items() if not v.obstacle]:
+        sentences.append(
+            f"An excess over random rotations of {listed(limits)} would have been detected four "
+            "times in five, and was not."
+        )
+    sentences += [f"For {m.title}, {v.obstacle}." for m, v in within.items() if v.obstacle]
+    if below := [model.title for model, found in verdicts.items() if found.word == "below"]:
+        sentences.append(f"Random rotations score higher than the codes of {listed(below)}.")
+    return " ".join([*sentences, *_other_measures(results, dataset)])
+
+
+def _other_measures(results: Results, dataset: DatasetResults) -> list[str]:
+    others = [
+        name for name in results.measures if name not in ("disentanglement", "informativeness")
+    ]
+    clauses = []
+    for model in results.models_with_codes:
+        verdicts = {name: verdict_of(results, dataset, model, name) for name in others}
+        if names := [label(n) for n, found in verdicts.items() if found and found.word == "above"]:
+            clauses.append(f"{model.title} on {listed(names)}")
+    sentence = f"Above on other measures, each tested alone: {'; '.join(clauses)}."
+    return [sentence] if clauses else []
 
 
 def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[str]) -> str:
@@ -143,8 +167,11 @@ def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[st
         if found is None or found.r is None:
             sentences.append(f"Cannot tell: {found and found.reason}.")
             continue
+        if found.p_permutation is None:
+            sentences.append("The runs are too few to tell: a test needs at least four seeds.")
+            continue
         partner = f"{label(metric)} ({_r(found.r)}, {_p(found.p_adjusted)}, {found.n} runs)"
-        if _holds(found):
+        if found.is_significant:
             clauses = [
                 _control(found.r, row, words)
                 for variant, words in _CONTROLS.items()
@@ -157,17 +184,15 @@ def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[st
         else:
             undecided.append(partner)
     if undecided:
-        sentences.append(f"The runs are too few to tell for {listed(undecided)}.")
+        sentences.append(
+            f"No link detected with {listed(undecided)}, but the runs are too few to rule one out."
+        )
     return " ".join(dict.fromkeys(sentences))
 
 
-def _holds(found: Correlation) -> bool:
-    return found.is_significant and (found.dof or 0) >= _LEAST_FREEDOM
-
-
 def _control(r: float, controlled: Correlation, words: str) -> str:
-    if controlled.r is None:
+    if controlled.r is None or controlled.p_permutation is None:
         return f"cannot be tested {words}"
     outcome = "holds" if controlled.r * r > 0 else "reverses"
-    outcome = outcome if _holds(controlled) else "is not significant"
+    outcome = outcome if controlled.is_significant else "is not significant"
     return f"{outcome} {words} ({_r(controlled.r)})"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from recprism.datasets.describing import describe_items, describe_rows
 from recprism.summary.results import DatasetResults, Results
 from recprism.summary.tables.table import Cell, Table, notes_of
 
@@ -13,15 +14,31 @@ def factor_table(dataset: DatasetResults) -> Table:
         [
             Cell(factor["name"], notes=notes_of(factor["reason"])),
             Cell(factor["prevalence"], style=".1%"),
+            Cell(factor["length_baseline"], style=".2f"),
             Cell(_first_tags(factor["tags"])),
         ]
         for factor in notes["factors"]
     ]
     kept = sum(factor["kept"] for factor in notes["factors"])
     caption = f"Factors of {dataset.name} with seed {seed}: {kept} of {len(rows)} are used."
+    if any(factor["kind"] != "binary" for factor in notes["factors"]):
+        caption += (
+            " Of a class or quantity, the users are those who differ from its commonest value."
+        )
     if notes["reason"]:
         caption += f" The measures are undefined: {notes['reason']}."
-    return Table(f"factors-{dataset.name}", caption, ["Factor", "Users (%)", "Tags"], rows)
+    return Table(
+        f"factors-{dataset.name}",
+        caption,
+        ["Factor", "Users (%)", "AUC from history length", "Tags"],
+        rows,
+    )
+
+
+def reading_lines(dataset: DatasetResults) -> list[str]:
+    """How a dataset's files were read, as `recprism check` says it."""
+    lines = describe_rows(dataset.loaded, dataset.statistics) if dataset.loaded else []
+    return lines + (describe_items(dataset.tags, dataset.statistics) if dataset.tags else [])
 
 
 def search_table(results: Results) -> Table:

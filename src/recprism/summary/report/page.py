@@ -10,13 +10,14 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from recprism.datasets.sources import DEMOS
+from recprism.interactions.splitting import describe_split
 from recprism.summary.correlations import Correlations
 from recprism.summary.figures.plans import FigurePlan, plan_figures
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
 from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
 from recprism.summary.report.findings import findings, listed, number
-from recprism.summary.report.listings import factor_table, job_table, search_table
+from recprism.summary.report.listings import factor_table, job_table, reading_lines, search_table
 from recprism.summary.results import DatasetResults, Results
 from recprism.summary.tables.topics import tables_by_topic
 
@@ -33,6 +34,7 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
         lstrip_blocks=True,
     )
     templates.filters |= {"label": label, "listed": listed, "number": number}
+    templates.filters |= {"reading_lines": reading_lines, "describe_split": describe_split}
     correlations = Correlations(results)
     images = defaultdict(list)
     for plan in plan_figures(results, correlations):

@@ -16,11 +16,14 @@ def dataset_table(results: Results) -> Table:
                 Cell(dataset.statistics.get(name), style=".3%" if name == "sparsity" else ",")
                 for name in STATISTICS
             ),
+            Cell(dataset.tagged_items, style=","),
         ]
         for dataset in results.datasets
     ]
     columns = ["Users", "Items", "Interactions", "Min. per user", "Min. per item", "Sparsity (%)"]
-    return Table("datasets", "The datasets after filtering.", ["Dataset", *columns], rows)
+    return Table(
+        "datasets", "The datasets after filtering.", ["Dataset", *columns, "Tagged items"], rows
+    )
 
 
 def parameter_table(results: Results) -> Table:

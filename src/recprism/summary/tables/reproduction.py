@@ -29,6 +29,8 @@ def reproduction_tables(results: Results) -> Iterator[Table]:
 
 def _matches(dataset: DatasetResults, published: dict[str, Any]) -> bool:
     protocol = dataset.protocol
+    if protocol["ratios"]:
+        return False
     if _has_counts(dataset, published, tolerance=0):
         return protocol["split"] == published["split"] or (
             protocol["split"] == "given" and published["split"] == "temporal"

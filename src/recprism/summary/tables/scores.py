@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from statistics import fmean
 
-from recprism.measures.names import MEASURES
+from recprism.measures.names import BASELINE, MEASURES
 from recprism.summary.metric_names import AMA_COLUMNS, label
-from recprism.summary.nulls import rotation_range
+from recprism.summary.nulls import verdict_of, why_none
 from recprism.summary.results import DatasetResults, Entry, Results
 from recprism.summary.tables.table import Cell, Table, notes_of
 
@@ -35,9 +36,42 @@ def effectiveness_tables(results: Results) -> Iterator[Table]:
 
 
 def representation_tables(results: Results) -> Iterator[Table]:
-    if results.measures:
-        subject = "Disentanglement and interpretability of the user codes"
-        yield _by_dataset(results, "representation", subject, results.measures)
+    """Scores rise with the size of a code, so only codes of one size are ranked."""
+    if not results.measures:
+        return
+    metrics = [name for name in results.metrics if name in (*MEASURES, BASELINE)]
+    metrics.sort(key=lambda name: name.startswith("informativeness"))
+    rows = []
+    for dataset in results.datasets:
+        is_ranked = len(results.code_sizes(dataset)) == 1
+        cells = [
+            [score_cell(results, dataset, m, name) for name in metrics] for m in results.models
+        ]
+        ranked = _ranked(results, cells, [is_ranked and name != BASELINE for name in metrics])
+        for model, (title, *scores) in zip(results.models, ranked, strict=True):
+            rows.append([Cell(dataset.name), title, *scores, _size_cell(results, dataset, model)])
+    caption = (
+        f"Disentanglement and interpretability of the user codes: {_over_seeds(results)}. Scores "
+        "rise with the code's size, so the highest is in bold only where all codes have one size."
+    )
+    columns = ["Dataset", "Model", *map(label, metrics), "Code size"]
+    yield Table(
+        "representation",
+        caption,
+        columns,
+        rows,
+        is_grouped=True,
+        is_rankable=_have_one_size(results),
+    )
+
+
+def _size_cell(results: Results, dataset: DatasetResults, model: Entry) -> Cell:
+    sizes = [size for run in results.runs_of(dataset, model) if (size := run.value("code_size"))]
+    return Cell(fmean(sizes) if sizes else None, style=".5g")
+
+
+def _have_one_size(results: Results) -> bool:
+    return len(set().union(*map(results.code_sizes, results.datasets))) == 1
 
 
 def null_tables(results: Results) -> Iterator[Table]:
@@ -63,16 +97,26 @@ def null_tables(results: Results) -> Iterator[Table]:
         caption = (
             f"{label(measure)} against its nulls: {_over_seeds(results)}. Rotated codes hold the "
             "same information on arbitrary axes, and shuffled codes hold none. The excess is the "
-            "score less the rotated one; the range holds 95% of random rotations."
+            "score less the rotated one, and like the score it rises with the code's size. Codes "
+            "are above their nulls if they are informative and beat both (p < 0.05). The detectable "
+            "excess is one that these runs would find four times in five."
         )
-        header = ["Dataset", "Model", *columns.values(), "Rotations' range", "Verdict"]
-        yield Table(f"nulls-{measure}", caption, header, rows, is_grouped=True)
+        header = ["Dataset", "Model", *columns.values(), "p", "Verdict", "Detectable excess"]
+        yield Table(
+            f"nulls-{measure}",
+            caption,
+            header,
+            rows,
+            is_grouped=True,
+            is_rankable=_have_one_size(results),
+        )
 
 
 def _verdict(results: Results, dataset: DatasetResults, model: Entry, measure: str) -> list[Cell]:
-    if found := rotation_range(results, dataset, model, measure):
-        return [Cell(found.centre, found.reach), Cell(found.verdict)]
-    return [Cell(None, notes=("needs the score, its rotation null and that null's spread",))] * 2
+    if found := verdict_of(results, dataset, model, measure):
+        word = Cell(found.word, notes=notes_of(found.obstacle))
+        return [Cell(found.p), word, Cell(found.detectable)]
+    return [Cell(None, notes=notes_of(why_none(results, dataset, model, measure)))] * 3
 
 
 def _by_dataset(results: Results, name: str, subject: str, metrics: list[str]) -> Table:
@@ -107,12 +151,14 @@ def _top_n_table(results: Results, dataset: DatasetResults, metrics: list[str]) 
     return Table(f"top-n-{dataset.name}", caption, columns, _ranked(results, cells))
 
 
-def _ranked(results: Results, cells: list[list[Cell]]) -> list[list[Cell]]:
-    """Each model's title and cells, with the highest of a column marked if it has a rival."""
+def _ranked(
+    results: Results, cells: list[list[Cell]], is_ranked: list[bool] | None = None
+) -> list[list[Cell]]:
+    """Each model's title and cells, with the highest of a ranked column marked if it has a rival."""
     columns = []
-    for column in zip(*cells, strict=True):
+    for at, column in enumerate(zip(*cells, strict=True)):
         values = [cell.value for cell in column if cell.value is not None]
-        best = {max(values)} if len(values) > 1 else set()
+        best = {max(values)} if len(values) > 1 and (is_ranked is None or is_ranked[at]) else set()
         columns.append([replace(cell, is_best=cell.value in best) for cell in column])
     titles = [Cell(model.title) for model in results.models]
     return [list(row) for row in zip(titles, *columns, strict=True)]

@@ -45,6 +45,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     is_grouped: bool = False
     """Whether rows with the same first cell belong together."""
+    is_rankable: bool = True
+    """Whether rows may be ordered by their numbers."""
 
     @cached_property
     def notes(self) -> dict[str, str]:
