@@ -27,6 +27,7 @@ from recprism.measures.lime_matrix import lime_limit, lime_sampled
 from recprism.measures.preparation import standardise
 from recprism.measures.probes import Probe
 from recprism.measures.settings import MeasureSettings
+from recprism.measures.targets import ProbeTargets
 
 Data = tuple[np.ndarray, np.ndarray]
 NO_NULLS = {"rotations": 0, "shuffles": 0}
@@ -175,7 +176,11 @@ def agreement(data: Data) -> Iterator[str]:
     for sizes in ([1], [1, 5, 20]):
         orders = [rng(order).permutation(len(codes)) for order in range(4)]
         settings = MeasureSettings(leaf_sizes=sizes)
-        runs = [Evaluation(ours.codes[o], ours.factors[o], settings, (0,)) for o in orders]
+        factors = pd.DataFrame(np.column_stack(ours.factors.targets))
+        runs = [
+            Evaluation(ours.codes[order], ProbeTargets.of(factors.iloc[order]), settings, (0,))
+            for order in orders
+        ]
         for name in ("disentanglement", "completeness", "lime_global", "shap_global"):
             values = [run.score(name) for run in runs]
             yield f"leaf sizes {sizes}, four other folds: {name} {np.round(values, 3)}"

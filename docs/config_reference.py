@@ -5,11 +5,12 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from recprism.datasets.settings import ColumnSettings, DatasetSettings
+from recprism.datasets.settings import ColumnSettings, DatasetSettings, InteractionFiles
 from recprism.factors.settings import FactorSettings
 from recprism.models.base import model_class
 from recprism.models.space import Choice, search_space
 from recprism.models.table import MODELS
+from recprism.reading.settings import FileSettings
 from recprism.settings import Settings
 from recprism.study.config import StudyMeasures, StudySettings
 from recprism.study.model_entries import ModelEntry
@@ -26,6 +27,8 @@ BLOCKS = {
     "Study": StudySettings,
     "`datasets.<name>`": DatasetSettings,
     "`datasets.<name>.columns`": ColumnSettings,
+    "A file with reading settings": FileSettings,
+    "Interactions in three files": InteractionFiles,
     "`datasets.<name>.factors`": FactorSettings,
     "`tuning`": TuningSettings,
     "`measures`": StudyMeasures,

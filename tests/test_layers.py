@@ -11,7 +11,7 @@ LAYERS = [
     *("reading", "interactions", "items", "factors", "datasets"),
     *("models.costs", "models.space", "models.base", "training", "models"),
     *("effectiveness", "tuning", "explanations", "measures", "study", "jobs", "summary"),
-    *("factor_frame", "recommender", "commands", "cli", "__init__", "__main__"),
+    *("api", "commands", "cli", "__init__", "__main__"),
 ]
 
 

@@ -1,10 +1,20 @@
 """Text for people: a sentence for settings that pydantic refused, and labels that fit."""
 
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from recprism.errors import suggestion
+from recprism.errors import InputError, suggestion
+
+Block = TypeVar("Block", bound=BaseModel)
+
+
+def checked(schema: type[Block], values: dict[str, Any]) -> Block:
+    """Keyword arguments as a block of settings, or an InputError that names the mistake."""
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        raise InputError(describe(error, schema)) from None
 
 
 def describe(error: ValidationError, schema: type[BaseModel], *prefix: str) -> str:

@@ -37,5 +37,5 @@ def test_it_downloads_only_when_asked_and_accounts_for_each_row(checked, mirror,
     report = checked(dataset, "--download")
     low = sum(stars < 4 for _, _, stars, _ in published[1].ratings)
     assert f"-{low} ratings below min_rating 4" in report
-    assert "parted by '::', no header" in report
+    assert "separated by '::', no header" in report
     assert "80 of 80 items have tags" in report

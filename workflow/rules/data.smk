@@ -138,6 +138,7 @@ rule factors:
     output:
         factors=update(f"{DATA}/{{seed}}/factors.parquet"),
         report=update(f"{DATA}/{{seed}}/factors.json"),
+        item_factors=update(f"{DATA}/{{seed}}/item_factors.parquet"),
     log:
         f"{RESULTS}/logs/factors/{{dataset}}/{{seed}}.log",
     conda:

@@ -16,9 +16,10 @@ PER_USER = [
     for path in SUMMARISED
     if path.endswith("effectiveness.json")
 ]
+SHEET_NAMES = "metrics verdicts datasets factors hyperparameters trials correlations comparisons"
 SHEETS = {
     name: f"{RESULTS}/{name}.csv"
-    for name in "metrics datasets factors hyperparameters trials correlations comparisons".split()
+    for name in SHEET_NAMES.split()
 }
 # The table that the study reads its settings from is never written.
 if study.tuning.table and study.tuning.table.resolve() == Path(SHEETS["hyperparameters"]).resolve():

@@ -9,6 +9,7 @@ from recprism.summary.results import Results
 with running_job(snakemake) as job:
     results = Results(job.settings["outline"])
     csv_files.metrics(results).write(job.output["metrics"])
+    csv_files.verdicts(results).write(job.output["verdicts"])
     csv_files.datasets(results).write(job.output["datasets"])
     csv_files.factors(results).write(job.output["factors"])
     csv_files.hyperparameters(results).write(job.output["hyperparameters"])

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from recprism.recommender import load_model
+    from recprism.api.recommender import load_model
 
     recommender = load_model(args.folder)
     answer = recommender.explain if args.explain else recommender.recommend

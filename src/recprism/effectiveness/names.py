@@ -19,6 +19,7 @@ FORMULAS = (
     "coverage",
 )
 LARGEST_CUTOFF = 1000
+USUAL_METRICS = ("ndcg@10", "capped_recall@10", "mrr@10", "coverage@10")
 
 
 def parse_metric(name: str) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """Each user's best items among those that the model was not given."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -17,17 +18,24 @@ _MOST_ROWS, _MOST_ITEMS = 2**8, 2**24
 
 def top_items(model: Model, histories: csr_array, k: int) -> np.ndarray:
     """Users × k items, best first, filled up with NO_ITEM where the catalogue runs out."""
+    return rank_encoded(model.decode, encoded_chunks(model, histories), histories, k)[0]
+
+
+def rank_encoded(
+    decode: Callable[[Any], Any], chunks: Iterable[tuple[slice, Any]], histories: csr_array, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best items of users who are already encoded, and their scores: both users × k."""
     n_users, n_items = histories.shape
-    lists = np.empty((n_users, k), np.int32)
-    for chunk, encoded in encoded_chunks(model, histories):
+    lists, values = np.empty((n_users, k), np.int32), np.empty((n_users, k), np.float32)
+    for chunk, encoded in chunks:
         size = chunk.stop - chunk.start
         on_gpu = getattr(encoded, "is_cuda", False)
         block = size if on_gpu else min(_MOST_ROWS, max(64, _BLOCK_SCORES // n_items))
         for start in range(0, size, block):
             rows = slice(chunk.start + start, min(chunk.start + start + block, chunk.stop))
-            scores = model.decode(encoded[start : start + block])
-            lists[rows] = best_unseen(scores, histories, rows, k)[0]
-    return lists
+            scores = decode(encoded[start : start + block])
+            lists[rows], values[rows] = best_unseen(scores, histories, rows, k)
+    return lists, values
 
 
 def best_unseen(

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from recprism.factors.settings import FactorSettings
 from recprism.interactions.matrices import encode
 
+_TAGS_IN_NAME = 3
 _LEAST_IN_REMAINDER = 3
 _UNRELATED = 0.2  # the mean cosine between tags
 
@@ -21,6 +22,11 @@ class Cluster:
     members: np.ndarray
     """Whether each item is in the cluster."""
     is_remainder: bool
+
+    @property
+    def name(self) -> str:
+        more = len(self.tags) - _TAGS_IN_NAME
+        return ", ".join(self.tags[:_TAGS_IN_NAME]) + (f" +{more}" if more > 0 else "")
 
 
 def cluster_tags(

@@ -10,12 +10,12 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from recprism.factors.clusters import cluster_tags
+from recprism.factors.items import user_shares
 from recprism.factors.kinds import factor_frame, kind_of
 from recprism.factors.prediction import length_baseline
 from recprism.factors.settings import FactorSettings
 from recprism.files import read_json, read_parquet, write_json, write_parquet
 
-_TAGS_IN_NAME = 3
 _REMAINDER = "the remainder of the clustering, whose tags have little in common"
 
 
@@ -70,11 +70,9 @@ def factors_from_tags(
     lengths = lengths[lengths > 0]
     candidates = []
     for cluster in cluster_tags(tags, pa.array(items, pa.string()).take(seen), settings, seed):
-        shares = pd.Series(history @ cluster.members.astype(np.float32) / lengths, ids)
+        shares = pd.Series(user_shares(history, cluster.members[:, None])[:, 0], ids)
         values = shares if settings.kind == "share" else shares >= settings.min_share
-        candidates.append(
-            _Candidate(_name(cluster.tags), values, cluster.tags, cluster.is_remainder)
-        )
+        candidates.append(_Candidate(cluster.name, values, cluster.tags, cluster.is_remainder))
     return _select(ids, candidates, lengths, settings)
 
 
@@ -86,11 +84,6 @@ def factors_from_table(
     table = factor_frame(table, settings.categorical)[lengths > 0]
     candidates = [_Candidate(str(name), values) for name, values in table.items()]
     return _select(table.index, candidates, lengths[lengths > 0], settings)
-
-
-def _name(tags: list[str]) -> str:
-    more = len(tags) - _TAGS_IN_NAME
-    return ", ".join(tags[:_TAGS_IN_NAME]) + (f" +{more}" if more > 0 else "")
 
 
 def _select(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from pydantic import ValidationError
 
 from recprism.errors import InputError, suggestion
 from recprism.factors.kinds import factor_frame
@@ -17,7 +16,7 @@ from recprism.measures.measure import Measurement, measure
 from recprism.measures.names import NAMES
 from recprism.measures.printing import as_text
 from recprism.measures.settings import MeasureSettings
-from recprism.messages import describe
+from recprism.messages import checked
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,6 +33,8 @@ class Audit(Measurement):
 
     users: pd.Index
     warning: str | None = None
+    unit: str = "users"
+    """What each row stands for."""
 
     def __getattr__(self, name: str) -> float | None:
         if name not in NAMES:
@@ -79,7 +80,7 @@ class Audit(Measurement):
         return explain(self, int(found.argmax()), str(user), str(factor))
 
     def __repr__(self) -> str:
-        return as_text(self, self.warning)
+        return as_text(self, self.unit, self.warning)
 
 
 def audit(
@@ -98,10 +99,7 @@ def audit(
     whose numbers stand for classes. Other keywords are the fields of `MeasureSettings`;
     `rotations=0, shuffles=0` skips the nulls.
     """
-    try:
-        chosen = MeasureSettings(**settings)
-    except ValidationError as error:
-        raise InputError(describe(error, MeasureSettings)) from None
+    chosen = checked(MeasureSettings, settings)
     if seed < 0 or threads < 1:
         raise InputError("The seed must be at least 0, and threads at least 1.")
 

@@ -18,8 +18,8 @@ def mutual_information(codes: np.ndarray, classes: Iterable[np.ndarray]) -> np.n
     columns = []
     for labels in classes:
         count = int(labels.max()) + 1
-        joint = np.bincount((cells * count + labels).ravel(), minlength=len(bins) * BINS * count)
-        joint = joint.reshape(len(bins), BINS, count) / len(labels)
+        sizes = np.bincount((cells * count + labels).ravel(), minlength=len(bins) * BINS * count)
+        joint = sizes.reshape(len(bins), BINS, count) / len(labels)
         remaining = entr(joint).sum(axis=(1, 2)) - entr(joint.sum(axis=2)).sum(axis=1)
         columns.append(1 - remaining / entr(joint[0].sum(axis=0)).sum())
     return np.column_stack(columns).clip(0, 1)

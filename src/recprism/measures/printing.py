@@ -16,7 +16,7 @@ _WIDTH = 88
 _ROW = "{:<16}{:>7}{:>16}{:>9}{:>16}{:>9}  {}"
 
 
-def as_text(measured: Measurement, warning: str | None = None) -> str:
+def as_text(measured: Measurement, unit: str, warning: str | None) -> str:
     values = measured.values
 
     def cell(name: str, form: str = ".3f") -> str:
@@ -29,14 +29,14 @@ def as_text(measured: Measurement, warning: str | None = None) -> str:
         nulls = cell(f"{name}_rotated"), cell(f"{name}_excess", "+.3f"), cell(f"{name}_shuffled")
         p = "<0.001" if values.get(f"{name}_p", 1) < 0.001 else cell(f"{name}_p")
         rows.append((name, cell(name), *nulls, p, measured.verdicts.get(name, "–")))
-    users, dimensions = measured.data.codes.shape
+    rows_measured, dimensions = measured.data.codes.shape
     factors = len(measured.data.factors.names)
     notes = [note for note in measured.notes if note != warning]
     remarks = [*_conclusions(measured), _LEGEND, *notes, *_missing(measured)]
     return "\n".join(
         [
             *([textwrap.fill(warning, _WIDTH), ""] if warning else []),
-            f"users: {users}, dimensions: {dimensions}, factors: {factors}",
+            f"{unit}: {rows_measured}, dimensions: {dimensions}, factors: {factors}",
             "",
             *(_ROW.format(*row) for row in rows),
             "",

@@ -12,9 +12,14 @@ from recprism.models.base import DivergedError, Model, as_array
 _CHUNK = 2048
 
 
-def encoded_chunks(model: Model, histories: csr_array) -> Iterator[tuple[slice, Any]]:
-    """Slices of the users that the model was trained on, each with what `encode` gives."""
-    users = np.arange(histories.shape[0])
+def encoded_chunks(
+    model: Model, histories: csr_array, users: np.ndarray | None = None
+) -> Iterator[tuple[slice, Any]]:
+    """Slices of the histories, each with what `encode` gives.
+
+    `users` are the histories' rows in training; by default, all of them in order.
+    """
+    users = np.arange(histories.shape[0]) if users is None else users
     for start in range(0, len(users), _CHUNK):
         chunk = slice(start, min(start + _CHUNK, len(users)))
         yield chunk, model.encode(histories[chunk], None if model.folds_in else users[chunk])
@@ -31,7 +36,11 @@ def user_codes(model: Model, histories: csr_array) -> np.ndarray:
     return codes
 
 
+def dimension_names(count: int) -> list[str]:
+    return [f"z{number}" for number in range(1, count + 1)]
+
+
 def code_table(codes: np.ndarray, users: list[str]) -> pa.Table:
     """`user`, then the dimensions z1, z2, …"""
-    dimensions = {f"z{number}": column for number, column in enumerate(codes.T, start=1)}
+    dimensions = dict(zip(dimension_names(codes.shape[1]), codes.T, strict=True))
     return pa.table({"user": users, **dimensions})

@@ -27,7 +27,6 @@ _MEASURES = {
     "informativeness_baseline": "History length alone",
 }
 STUDY_MEASURES = ("disentanglement", "completeness", "lime_global", "shap_global")
-STUDY_COLUMNS = ("ndcg@10", "capped_recall@10", "mrr@10", "coverage@10")
 AMA_COLUMNS = (
     "r_precision@50",
     "ndcg_full@50",

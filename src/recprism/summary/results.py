@@ -5,10 +5,11 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from recprism.effectiveness.names import USUAL_METRICS
 from recprism.files import read_json
 from recprism.measures.names import MEASURES
 from recprism.measures.verdicts import Draws
-from recprism.summary.metric_names import STUDY_COLUMNS, is_ranking
+from recprism.summary.metric_names import is_ranking
 
 NOT_FINISHED = "not finished"
 NO_CODES = "the model has no user codes"
@@ -123,8 +124,8 @@ class Results:
     @property
     def headline_metrics(self) -> list[str]:
         """Up to four ranking metrics: the study's at 10, or else the first of each formula."""
-        if set(STUDY_COLUMNS) <= set(self.metrics):
-            return list(STUDY_COLUMNS)
+        if set(USUAL_METRICS) <= set(self.metrics):
+            return list(USUAL_METRICS)
         preferred = sorted(
             self.ranking_metrics,
             key=lambda metric: (not metric.startswith("ndcg"), not metric.endswith("@10")),
@@ -132,7 +133,7 @@ class Results:
         by_formula: dict[str, str] = {}
         for metric in preferred:
             by_formula.setdefault(metric.partition("@")[0], metric)
-        return list(by_formula.values())[: len(STUDY_COLUMNS)]
+        return list(by_formula.values())[: len(USUAL_METRICS)]
 
     def runs_of(self, dataset: DatasetResults, model: Entry) -> list[Run]:
         return self._runs[dataset.name, model.name]
@@ -156,7 +157,7 @@ class Results:
 
 
 def data_files(folder: str, dataset: dict[str, Any]) -> dict[str, str]:
-    """The paths of an outlined dataset's summaries, by names such as `statistics` and `41/split`."""
+    """An outlined dataset's summaries, by names such as `statistics` and `41/split`."""
     names = [
         *(["statistics", "loaded"] if dataset["split_seeds"] else []),
         *(["tags"] if dataset["has_read_tags"] else []),

@@ -98,8 +98,8 @@ def null_tables(results: Results) -> Iterator[Table]:
             f"{label(measure)} against its nulls: {_over_seeds(results)}. Rotated codes hold the "
             "same information on arbitrary axes, and shuffled codes hold none. The excess is the "
             "score less the rotated one, and like the score it rises with the code's size. Codes "
-            "are above their nulls if they are informative and beat both (p < 0.05). The detectable "
-            "excess is one that these runs would find four times in five."
+            "are above their nulls if they are informative and beat both (p < 0.05). The "
+            "detectable excess is one that these runs would find four times in five."
         )
         header = ["Dataset", "Model", *columns.values(), "p", "Verdict", "Detectable excess"]
         yield Table(
@@ -154,7 +154,7 @@ def _top_n_table(results: Results, dataset: DatasetResults, metrics: list[str]) 
 def _ranked(
     results: Results, cells: list[list[Cell]], is_ranked: list[bool] | None = None
 ) -> list[list[Cell]]:
-    """Each model's title and cells, with the highest of a ranked column marked if it has a rival."""
+    """Each model's title and cells, with a ranked column's highest marked if it has a rival."""
     columns = []
     for at, column in enumerate(zip(*cells, strict=True)):
         values = [cell.value for cell in column if cell.value is not None]

@@ -1,0 +1,1 @@
+"""What `import recprism` offers: the stages, in memory and in the user's own ids."""
