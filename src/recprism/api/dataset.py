@@ -163,7 +163,8 @@ def make_factors(interactions: Data, tags: Data, seed: int = 0, **settings: Any)
     `factors` (`clusters`, `min_share` …). `attrs["factors"]` lists each candidate's tags and fate.
     """
     own = {key: settings.pop(key) for key in FactorSettings.model_fields if key in settings}
-    data = Dataset(interactions, tags, **{"factors": own} | settings)
+    settings.setdefault("factors", own)
+    data = Dataset(interactions, tags, **settings)
     pairs = data._pairs
     whole = pairs.select(["user", "item"]).append_column("split", pa.repeat("train", len(pairs)))
     return Split(SplitMatrices.from_table(whole), data.plan, data.metadata, seed, {}).factors()

@@ -30,7 +30,7 @@ Id = str | int
 
 
 class Recommender:
-    """What `fit`, `tune` and `load_model` give. Ids are text, and a number stands for its digits."""
+    """What `fit`, `tune` and `load_model` give. Ids are text; a number stands for its digits."""
 
     def __init__(self, trained: TrainedModel, labels: ItemLabels) -> None:
         self.trained = trained

@@ -114,8 +114,15 @@ def tune(
             bar.update(len(done) - bar.n)
 
         outcome = search.outcome(search.run(task, after_trial=show))
-    hardware = {"device": device, "precision": precision}
-    best = fit(model, split, seed, progress=progress, **hardware, **outcome["settings"])
+    best = fit(
+        model,
+        split,
+        seed,
+        progress=progress,
+        device=device,
+        precision=precision,
+        **outcome["settings"],
+    )
     rows = [t["settings"] | {name: t[name] for name in _TRIAL_COLUMNS} for t in outcome["trials"]]
     frame = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="trial"))
     return SearchResult(best.settings, tuning.metric, outcome["score"], frame, best)
@@ -125,7 +132,7 @@ def _recipe(model: str | type[Model], split: Split, settings: dict[str, Any]) ->
     """Checked as an entry of a config is."""
     if not isinstance(split, Split):
         raise InputError(
-            f"A model is trained on a split, as `data.split()` gives, not on a {type(split).__name__}."
+            f"A model needs a split, as `data.split()` gives, and not a {type(split).__name__}."
         )
     if isinstance(model, str):
         if model.lower() not in MODELS:

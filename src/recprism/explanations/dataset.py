@@ -30,6 +30,7 @@ def analyse_facets(
     )
     facets = np.arange(model.settings.facets)
     used = ((winners[:, :, None] == facets) & (lists != NO_ITEM)[:, :, None]).any(1).sum(1)
+    used[np.diff(history.indptr) == 0] = 0  # without a history, there is no list
     hits = find_hits(lists, test)
     popularity = history.sum(axis=0).astype(int).tolist()
     tags_of = defaultdict(list)
