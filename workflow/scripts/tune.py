@@ -1,11 +1,14 @@
 """Train and validation sets → the best settings and every trial."""
 
+from pathlib import Path
+
 from recprism.files import write_json
 from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.job import running_job
 from recprism.models.base import model_class
 from recprism.models.space import space_from_json
-from recprism.tuning.journal import journal_path
+from recprism.tuning.checkpoints import Checkpoint
+from recprism.tuning.journal_names import find_journal
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
 
@@ -22,7 +25,14 @@ with running_job(snakemake) as job:
         settings["precision"],
     )
     # No rule declares the journals, since Snakemake deletes the outputs of a job that fails.
-    journals = job.output["tuning"].with_name("journals")
-    journal = journal_path(journals, settings, task.training, task.targets)
-    trials = search.run(task, journal)
+    journal = find_journal(
+        Path(job.params["journals"]),
+        search,
+        task,
+        job.params["search_code"],
+        earlier=job.output["tuning"].with_name("journals"),
+    )
+    saved = job.attempt.saved_progress
+    checkpoint = Checkpoint(journal.with_suffix(".npz"), job.params["checkpoint_minutes"], saved)
+    trials = search.run(task, journal, saved, checkpoint)
     write_json(job.output["tuning"], search.outcome(trials))

@@ -59,7 +59,8 @@ class Attempt:
         if error is None:
             self._note.unlink(missing_ok=True)
         elif was_watching:
-            self._blame("mem_mb" if isinstance(error, MemoryError) else None)
+            is_memory = any(isinstance(each, MemoryError) for each in (error, error.__cause__))
+            self._blame("mem_mb" if is_memory else None)
 
     def _look(self) -> None:
         if not self._is_watching:

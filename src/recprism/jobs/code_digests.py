@@ -12,11 +12,15 @@ from pathlib import Path
 from recprism.files import digest
 from recprism.jobs.syntax import essence
 
-# The package's table of names, the wording of errors, and the frame around each script.
-_SHAPE_NO_RESULT = ("recprism", "recprism.errors", "recprism.messages", "recprism.jobs.job")
-# A journal's name holds the data, and the metric as a value that it computes on that data.
+# The package's table of names, wording, estimates, checks, and the frame around each script.
+_SHAPE_NO_RESULT = (
+    *("recprism", "recprism.errors", "recprism.messages", "recprism.tuning.progress"),
+    *("recprism.models.costs", "recprism.models.memory", "recprism.models.checks"),
+    "recprism.jobs.job",
+)
+# A journal's name holds the data and the tuning settings, and for the metric a value that it gives.
 _SHAPE_NO_TRIAL = (
-    *("recprism.files", "recprism.tuning.journal", "recprism.tuning.checkpoints"),
+    *("recprism.files", "recprism.tuning.journal", "recprism.tuning.settings"),
     *("recprism.effectiveness.names", "recprism.effectiveness.metrics"),
 )
 

@@ -2,8 +2,8 @@
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 
 from recprism.errors import InputError
 from recprism.interactions.matrices import Task
-from recprism.models.base import Model, stops_early
+from recprism.models.base import IterativeModel, Model, stops_early
+from recprism.models.checks import check_storable
 from recprism.models.space import Space
+from recprism.tuning.checkpoints import Checkpoint
 from recprism.tuning.journal import read_journal, write_journal
+from recprism.tuning.progress import log_progress
 from recprism.tuning.proposals import propose
 from recprism.tuning.pruning import is_hopeless
 from recprism.tuning.settings import TuningSettings
-from recprism.tuning.trial import Trial, run_trial
+from recprism.tuning.trial import StoppingRule, Trial, run_trial
 
 log = logging.getLogger(__name__)
 
@@ -38,16 +41,28 @@ class Search:
     def stops_early(self) -> bool:
         return stops_early(self.model, self.fixed)
 
-    def run(self, task: Task, journal: Path | None = None) -> list[Trial]:
-        """All trials of the budget, taking those that `journal` already holds from it."""
+    def run(
+        self,
+        task: Task,
+        journal: Path | None = None,
+        after_trial: Callable[[list[Trial]], None] | None = None,
+        checkpoint: Checkpoint | None = None,
+    ) -> list[Trial]:
+        """All trials of the budget, taking those that `journal` already holds from it.
+
+        `after_trial` is given the trials so far. With `checkpoint`, a trial that was interrupted
+        continues where it was last saved.
+        """
         if not np.diff(task.targets.indptr)[np.diff(task.histories.indptr) > 0].any():
             raise InputError(
-                "Tuning needs validation interactions of users with a history, and this split has none. "
-                "Add some, or fix every hyperparameter, epochs included."
+                "Tuning needs validation interactions of users with a history, and this split "
+                "has none. Add some, or fix every hyperparameter, epochs included."
             )
         trials = read_journal(journal)[: self.tuning.trials]
         if trials:
             log.info("resumed after %d trials", len(trials))
+        else:
+            check_storable(self.model, self.fixed, task.training, self.device)
         # Pruning needs a good trial to hold the others against.
         usual = self.model.usual if self.tuning.prune else None
         resumed, started = len(trials), time.monotonic()
@@ -56,11 +71,14 @@ class Search:
             if trial is None:
                 log.info("ended after %d trials: no other settings exist", len(trials))
                 break
-            self._try(trial, trials, task)
-            trials.append(trial)
+            trials.append(self._try(trial, trials, task, checkpoint))
             if journal:
                 write_journal(journal, trials)
-            log.info(self._progress(trials, (time.monotonic() - started) / (len(trials) - resumed)))
+            if checkpoint:
+                checkpoint.discard()
+            log_progress(trials, self.tuning, (time.monotonic() - started) / (len(trials) - resumed))
+            if after_trial:
+                after_trial(trials)
         return trials
 
     def outcome(self, trials: list[Trial]) -> dict[str, Any]:
@@ -73,30 +91,53 @@ class Search:
         best = max(scored, key=lambda trial: trial.score or 0)
         epochs = {"epochs": best.epochs} if self.stops_early else {}
         return {
-            "settings": self.fixed | best.settings | epochs,
+            "settings": self.fixed | best.settings | best.used | epochs,
             "metric": self.tuning.metric,
             "score": best.score,
             "budget": self.tuning.trials,
             "trials": [asdict(trial) for trial in trials],
         }
 
-    def _try(self, trial: Trial, earlier: list[Trial], task: Task) -> None:
+    def model_for(self, trial: Trial, precision: str | None = None) -> Model:
         epochs = {"epochs": self.tuning.max_epochs} if self.stops_early else {}
         settings = self.fixed | trial.settings | epochs
-        run_trial(
-            trial,
-            self.model(settings, self.seed, self.device, self.precision),
-            task,
+        return self.model(settings, self.seed, self.device, precision or self.precision)
+
+    def stopping_rule(self, earlier: list[Trial]) -> StoppingRule:
+        return StoppingRule(
             self.tuning,
-            stops_early=self.stops_early,
+            self.stops_early,
             is_hopeless=lambda running: self.tuning.prune and is_hopeless(running, earlier),
         )
 
-    def _progress(self, trials: list[Trial], seconds_each: float) -> str:
-        scores = [trial.score for trial in trials if trial.score is not None]
-        best = f"{max(scores):.4f}" if scores else "none"
-        left = timedelta(seconds=round(seconds_each * (self.tuning.trials - len(trials))))
-        return (
-            f"trial {len(trials)} of {self.tuning.trials} {trials[-1].status}; "
-            f"best {self.tuning.metric} {best}; about {left} left"
-        )
+    def _try(
+        self, trial: Trial, earlier: list[Trial], task: Task, checkpoint: Checkpoint | None
+    ) -> Trial:
+        key = f"trial {len(earlier) + 1}"
+        saved = checkpoint.read(key) if checkpoint else None
+        if saved:
+            trial = Trial(**saved.notes)
+            log.info("resumed %s after epoch %d", key, saved.epoch)
+        model = self._model_as_before(trial, trial if saved or not earlier else earlier[-1])
+
+        def save(epoch: int) -> None:
+            if checkpoint and isinstance(model, IterativeModel):
+                checkpoint.save_if_due(key, model, epoch, asdict(trial))
+
+        resumed = (saved.epoch, saved.arrays) if saved else None
+        run_trial(trial, model, task, self.stopping_rule(earlier), save, resumed)
+        return trial
+
+    def _model_as_before(self, trial: Trial, before: Trial) -> Model:
+        """A search keeps the precision it began in, whatever `auto` means on this machine."""
+        model = self.model_for(trial, before.precision if self.precision == "auto" else None)
+        environment = model.environment()
+        if before.device not in (None, environment["device"]):
+            log.warning(
+                "The search ran on %s so far and continues on %s, which can change last digits. "
+                "tuning.json gives each trial's device.",
+                before.device,
+                environment["device"],
+            )
+        trial.device, trial.precision = environment["device"], environment["precision"]
+        return model
