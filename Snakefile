@@ -4,7 +4,7 @@ from snakemake.utils import min_version
 
 from recprism.bundle import BUNDLE
 
-min_version("9.26")
+min_version("9.23")
 
 # --configfile merges into this file, so the demo is read only when no study is named.
 if not workflow.configfiles:

@@ -13,7 +13,7 @@ def snakemake(folder, dataset, *options, name="s", dry=False):
 def test_a_download_stays_and_tags_rerun_no_split(mirror, tmp_path):
     tags = tmp_path / "it's {my} tags.csv"
     tags.write_text("item,tag\n1,noir\n")
-    dataset = {"source": "ml-1m", "mirror": mirror.url, "tags": tags.name}
+    dataset = {"source": "ml-1m", "mirror": mirror.url, "checksums": False, "tags": tags.name}
     stages = {"load", "filter", "split", "tags", "factors"}
     assert snakemake(tmp_path, dataset) == {"download", *stages}
     assert snakemake(tmp_path, dataset, "--forceall") == stages
@@ -29,7 +29,7 @@ def test_a_download_stays_and_tags_rerun_no_split(mirror, tmp_path):
 
 def test_two_studies_may_fetch_one_download_at_once(mirror, tmp_path):
     def both(dry=False):
-        dataset = {"source": "ml-1m", "mirror": mirror.url}
+        dataset = {"source": "ml-1m", "mirror": mirror.url, "checksums": False}
         with ThreadPoolExecutor() as pool:
             return list(pool.map(lambda n: snakemake(tmp_path, dataset, name=n, dry=dry), "ab"))
 

@@ -1,19 +1,27 @@
 import json
 import math
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn.utils import extmath
 
+from recprism.effectiveness import metrics
 from recprism.errors import InputError
 from recprism.interactions.matrices import Task
 from recprism.models import decomposition
-from recprism.models.base import model_class
+from recprism.models.base import as_array, model_class
 from recprism.models.space import Choice, Range
 from recprism.models.table import MODELS
 from recprism.study.model_entries import ModelEntry, make_recipe
 from recprism.tuning import search as search_module
+from recprism.tuning.checkpoints import Checkpoint
+from recprism.tuning.final_fit import fit_with_checkpoints
+from recprism.tuning.journal import write_journal
+from recprism.tuning.journal_names import find_journal
 from recprism.tuning.proposals import is_random, propose
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
@@ -119,6 +127,85 @@ def test_a_continued_search_equals_an_uninterrupted_one(tmp_path, monkeypatch):
     assert timeless(shorter) == timeless(whole[:2])
     assert len(calls) == 3
     assert len(json.loads(journal.read_text())["trials"]) == 7
+
+
+class InterruptionError(Exception):
+    pass
+
+
+def interrupting(path, saves):
+    """A checkpoint that is saved after every epoch, and ends the training at its nth save."""
+    counter = count(1)
+
+    def after_saving():
+        if next(counter) == saves:
+            raise InterruptionError
+
+    return Checkpoint(path, 0, after_saving)
+
+
+def test_a_search_interrupted_within_its_trials_equals_an_undisturbed_one(tmp_path):
+    search, submissions, trials = search_for("multivae", SMALL_VAE, trials=3), 0, None
+    while trials is None:
+        submissions += 1
+        assert submissions < 20
+        with suppress(InterruptionError):
+            checkpoint = interrupting(tmp_path / "trial.npz", saves=7)
+            trials = search.run(TASK, tmp_path / "journal.json", checkpoint=checkpoint)
+    assert submissions > 3
+    assert timeless(trials) == timeless(search.run(TASK))
+    assert not (tmp_path / "trial.npz").exists()
+
+
+def test_an_interrupted_fit_continues_only_for_the_same_job(tmp_path):
+    def fit(key, saves):
+        model = model_class(MODELS["multivae"])({"hidden_layers": 0, "epochs": 9}, seed=3)
+        split = SimpleNamespace(test_task=TASK, users=[], items=[])
+        checkpoint = interrupting(tmp_path / "fit.npz", saves)
+        return fit_with_checkpoints(model, split, checkpoint, key).model.weights
+
+    whole = fit("first", saves=None)
+    with pytest.raises(InterruptionError):
+        fit("second", saves=6)
+    continued = fit("second", saves=4)
+    assert all(np.array_equal(as_array(whole[name]), as_array(continued[name])) for name in whole)
+
+
+def test_a_resumed_search_keeps_its_precision_and_tells_of_another_device(tmp_path, caplog):
+    journal = tmp_path / "journal.json"
+    search = replace(search_for("multivae", SMALL_VAE, trials=1, max_epochs=1), precision="auto")
+    [first] = search.run(TASK)
+    other = {"float32": "bfloat16", "bfloat16": "float32"}[first.precision]
+    write_journal(journal, [replace(first, device="another", precision=other)])
+    longer = replace(search, tuning=search.tuning.model_copy(update={"trials": 2}))
+    second = longer.run(TASK, journal)[1]
+    assert (second.device, second.precision) == (first.device, other)
+    assert f"ran on another so far and continues on {first.device}" in caplog.text
+
+
+def test_the_best_settings_hold_the_rank_that_the_data_allowed():
+    search, seen = search_for("puresvd", {"latent_dim": [5000]}), []
+    trials = search.run(TASK, after_trial=lambda trials: seen.append(len(trials)))
+    assert search.outcome(trials)["settings"]["latent_dim"] <= min(TRAIN.shape)
+    assert seen == [1]
+
+
+def test_a_journal_is_named_by_search_data_seed_code_and_metric(tmp_path, monkeypatch):
+    def name(search, task=TASK, code="a"):
+        return find_journal(tmp_path, search, task, code, tmp_path / "none")
+
+    search = search_for("puresvd")
+    first = name(search)
+    assert name(search_for("puresvd", trials=7)) == first
+    others = [
+        name(replace(search, seed=4)),
+        name(search_for("puresvd", {"latent_dim": [2, 3]})),
+        name(search_for("puresvd", metric="mrr@10")),
+        name(search, Task(TRAIN, TRAIN)),
+        name(search, code="b"),
+    ]
+    monkeypatch.setattr(metrics, "_capped", lambda hits, relevant: relevant + 1)
+    assert len({first, *others, name(search)}) == 7
 
 
 def test_an_altered_journal_is_refused(tmp_path):

@@ -58,8 +58,17 @@ class Study:
         (self.folder / "plug_in_scale.py").write_text("SCALE = 1\n")
         return self
 
+    def import_first(self, folder):
+        """Put a folder at the head of the commands' PYTHONPATH."""
+        paths = [str(folder), (os.environ | self.environment).get("PYTHONPATH")]
+        self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+    def fits(self):
+        """How often the plug-in has been trained, in trials and in fits."""
+        return len((self.folder / "fits").read_text())
+
     def copy(self, folder):
-        shutil.copytree(self.folder, folder)
+        shutil.copytree(self.folder, folder, symlinks=True)
         return Study(folder, deepcopy(self.config), self.name, dict(self.environment))
 
     def start(self, *command):

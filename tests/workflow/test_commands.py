@@ -45,11 +45,46 @@ def test_init_writes_a_valid_config_and_overwrites_nothing(tmp_path, monkeypatch
 def test_shipped_configs_are_found_from_any_folder(unstarted):
     arguments = ["--configfile=config/paper.yaml", "--dry-run", "runs"]
     console = unstarted.call(*RECPRISM, "run", *arguments)
-    assert re.search(r"^fit +120$", console, re.MULTILINE)
+    assert "120 fit" in console
+
+
+def test_names_stay_as_typed_and_the_command_line_overrides_the_file(unstarted):
+    text = "datasets: {1.10: {source: demo}, 1.1: {source: demo}}\nmodels: [toppop]\nseeds: 1\n"
+    (unstarted.folder / "versions.yaml").write_text(text)
+    arguments = ["versions.yaml", "runs", "--dry-run", "--snakemake-output", "--config", "seeds=7"]
+    console = unstarted.call(*RECPRISM, "run", *arguments)
+    fitted = set(re.findall(r"runs/([^/]+)/toppop/(\d+)/model.npz", console))
+    assert fitted == {("1.10", "7"), ("1.1", "7")}
+
+
+def test_the_workflow_runs_as_a_module_of_another(unstarted):
+    (unstarted.folder / "outer.yaml").write_text(yaml.safe_dump({"shop": unstarted.config}))
+    [snakefile] = re.findall(r"```python\n(.*?)```", (BUNDLE / "docs/reruns.md").read_text(), re.S)
+    (unstarted.folder / "Snakefile").write_text(snakefile)
+    outer = [sys.executable, "-m", "snakemake", "--cores=1", "--configfile=outer.yaml"]
+    unstarted.call(*outer)
+    assert "interactions" in (unstarted.folder / "statistics.json").read_text()
+    assert "Nothing to be done" in unstarted.call(*outer)
+
+
+def test_a_python_whose_path_has_a_space_runs_jobs(unstarted, tmp_path):
+    (tmp_path / "my venv").symlink_to(sys.prefix)
+    python = tmp_path / "my venv" / os.path.relpath(sys.executable, sys.prefix)
+    unstarted.call(python, *unstarted.command("results/tiny/data/shop/loaded.json")[1:])
+    assert unstarted.worked() == {"load shop"}
+
+
+def test_the_workflow_uses_no_private_name_of_snakemake():
+    files = [BUNDLE / "Snakefile", *BUNDLE.glob("workflow/*/*.*"), *BUNDLE.glob("src/**/*.py")]
+    text = "\n".join(path.read_text() for path in files)
+    assert set(re.findall(r"\bworkflow\.(\w+)", text)) == {"configfiles", "nodes"}
+    assert re.findall(r"(?:from|import) (snakemake\S*)", text) == ["snakemake.utils"]
+    used = set(re.findall(r"[ (]snakemake\.(\w+)", text)) - {"utils"}
+    assert used <= {"input", "output", "params", "log", "threads", "resources", "wildcards"}
 
 
 def test_provenance_names_the_config_data_software_and_jobs(study):
-    console = study.run("provenance", "--cores=512")
+    console = study.run("provenance", "--cores=512", "--snakemake-output")
     assert int(re.search(r"Provided cores: (\d+)", console)[1]) <= os.cpu_count()
     provenance = read_json(study.results / "provenance.json")
     assert provenance["config"]["tuning"]["patience"] == 3

@@ -1,13 +1,23 @@
 """Kills, failures, damage and a full disk cost little and never give a wrong number."""
 
 import csv
+import errno
+import fcntl
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+import pytest
+
+from recprism.errors import InputError
+from recprism.jobs.folder import claim, is_claimed
+from recprism.jobs.watchdog import is_alive
 from tests.workflow.studies import METRICS, Study
 
 OWN = "runs/shop/own/1"
@@ -16,17 +26,19 @@ OWN = "runs/shop/own/1"
 @contextmanager
 def held_then_killed(study, pattern, after=0):
     """A run, held as it is about to write a file, and then ended with SIGKILL."""
-    paths = [str(Path(__file__).with_name("holding")), os.environ.get("PYTHONPATH")]
-    hold = {"PYTHONPATH": ":".join(filter(None, paths)), "HOLD": pattern, "HOLD_AFTER": str(after)}
+    holder = Study(study.folder, study.config, environment=dict(study.environment))
+    holder.import_first(Path(__file__).with_name("holding"))
+    holder.environment |= {"HOLD": pattern, "HOLD_AFTER": str(after)}
     held = study.folder / "held"
-    with Study(study.folder, study.config, environment=hold).start(*study.command(METRICS)) as run:
+    with holder.start(*study.command(METRICS)) as run:
         while not held.exists():
             assert run.poll() is None, run.stdout.read()
             time.sleep(0.05)
         try:
-            yield
+            yield psutil.Process(run.pid)
         finally:
-            os.killpg(run.pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
     held.unlink()
 
 
@@ -36,6 +48,7 @@ def same_metrics(one, other):
 
 def test_kills_during_tuning_fitting_and_probing_change_no_number(study, finished):
     shutil.rmtree(study.results / OWN)
+    shutil.rmtree(study.results / "journals")
     (study.folder / "fits").unlink()
     with held_then_killed(study, "*/journals/*", after=1):
         assert "tuning    1 of 3; best ndcg@100 0." in study.status()
@@ -51,7 +64,60 @@ def test_kills_during_tuning_fitting_and_probing_change_no_number(study, finishe
     assert same_metrics(study, finished)
     assert not list(study.results.rglob(".partial-*"))
     # Three trials and a fit, and the one trial and one fit that were killed.
-    assert len((study.folder / "fits").read_text()) == 6
+    assert study.fits() == 6
+
+
+@pytest.mark.parametrize("victim", ["the command", "Snakemake"])
+def test_no_job_outlives_a_main_process_that_is_killed_alone(study, victim):
+    (study.results / OWN / "model.npz").unlink()
+    with held_then_killed(study, "*/model.npz") as command:
+        below = command.children(recursive=True)
+        assert len(below) >= 2
+        (command if victim == "the command" else command.children()[0]).kill()
+        for _ in range(300):
+            if not (alive := [process for process in below if is_alive(process.pid)]):
+                break
+            time.sleep(0.1)
+        assert not alive
+    assert not (study.results / OWN / "model.npz").exists()
+
+
+def test_a_file_system_without_flock_still_admits_one_run_at_a_time(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    program = f"""
+import fcntl, pathlib
+from recprism.jobs.folder import claim
+def refuse(*_): raise OSError({errno.EOPNOTSUPP}, "")
+fcntl.flock = refuse
+lock = claim(pathlib.Path.cwd(), "first")
+input("claimed\\n")
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path, **pipes) as first:
+        assert first.stdout.readline() == b"claimed\n"
+        assert is_claimed(tmp_path)
+        with pytest.raises(InputError, match="another run"):
+            claim(tmp_path, "second")
+        first.kill()
+    assert not is_claimed(tmp_path)
+    claim(tmp_path, "third").release()
+
+
+def test_the_studys_own_table_of_settings_outlasts_a_failed_run_and_a_good_one(study, finished):
+    table = study.results / "hyperparameters.csv"
+    content = table.read_bytes()
+    study.config["tuning"]["table"] = "results/tiny/hyperparameters.csv"
+    (study.folder / "break").touch()
+    assert "Error in fit shop own 1" in study.run(METRICS, fails=True)
+    assert table.read_bytes() == content
+
+    (study.folder / "break").unlink()
+    assert study.jobs(METRICS) == {"fit shop own 1", "summarise"}
+    assert same_metrics(study, finished)
+    assert table.read_bytes() == content == table.with_suffix(".new.csv").read_bytes()
 
 
 def test_a_failing_run_shows_its_cause_and_the_others_still_give_tables(study, finished):
@@ -60,7 +126,8 @@ def test_a_failing_run_shows_its_cause_and_the_others_still_give_tables(study, f
     (study.results / "runs/shop/toppop/1/effectiveness.json").unlink()
     console = study.run(METRICS, "--keep-going", "--cores=1", fails=True)
     assert "Error in fit shop own 1: RuntimeError('broken on purpose')" in console
-    assert '{"' not in console
+    assert "jobid" not in console
+    assert console.count("Error in") == 1
     assert not (study.folder / METRICS).exists()
 
     status = study.status("--tables")

@@ -24,7 +24,7 @@ def test_it_runs_to_its_last_figure(name, datasets, models, tmp_path):
     write_mirror(tmp_path / "mirror")
     with serving(tmp_path / "mirror") as server:
         for dataset in config["datasets"].values():
-            dataset["mirror"] = server.url
+            dataset |= {"mirror": server.url, "checksums": False}
         study = Study(tmp_path, config, name)
         study.run()
 

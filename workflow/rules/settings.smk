@@ -139,4 +139,4 @@ def provenance_settings(wildcards):
 
 def source_files(wildcards):
     raw = [file.path for plan in PLANS.values() for file in plan.files_of(*plan.files)]
-    return sorted({*raw, *([str(study.tuning.table)] if study.tuning.table else [])})
+    return sorted({*raw, *([str(study.tuning.table.path)] if study.tuning.table else [])})

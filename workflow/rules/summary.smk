@@ -2,6 +2,7 @@
 
 from importlib.resources import files as package_files
 
+from recprism.jobs.folder import sparing
 from recprism.summary.outline import outline
 from recprism.summary.results import data_files
 
@@ -21,9 +22,8 @@ SHEETS = {
     name: f"{RESULTS}/{name}.csv"
     for name in SHEET_NAMES.split()
 }
-# The table that the study reads its settings from is never written.
-if study.tuning.table and study.tuning.table.resolve() == Path(SHEETS["hyperparameters"]).resolve():
-    SHEETS["hyperparameters"] = f"{RESULTS}/hyperparameters.new.csv"
+with plain_errors():
+    SHEETS = sparing(study.tuning.table, SHEETS, RESULTS)
 PUBLISHED = package_files("recprism.summary.tables") / "published.yaml"
 TEMPLATES = sorted((package_files("recprism.summary.report") / "templates").iterdir())
 

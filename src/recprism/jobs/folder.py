@@ -2,16 +2,33 @@
 
 import errno
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
 from recprism.errors import InputError
+
+if TYPE_CHECKING:
+    from recprism.reading.settings import FileSettings
 
 _NO_FLOCK = {errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.EINVAL}
 
 
 def study_folder(name: str) -> str:
     return f"results/{name}"
+
+
+def sparing(table: "FileSettings | None", sheets: dict[str, str], folder: str) -> dict[str, str]:
+    """The study's CSV files by name, none of them the `table` that it takes its settings from."""
+    if table is None:
+        return sheets
+    path = Path(table.path).resolve()
+    if path == Path(sheets["hyperparameters"]).resolve():
+        return sheets | {"hyperparameters": f"{folder}/hyperparameters.new.csv"}
+    rewritten = [Path(each).resolve() for each in (*sheets.values(), f"{folder}/tables")]
+    if any(map(path.is_relative_to, rewritten)):
+        raise InputError(f"tuning.table: the study would rewrite {table.path}. Name a copy of it.")
+    return sheets
 
 
 def claim(folder: Path, run_id: str) -> BaseFileLock:

@@ -50,12 +50,13 @@ class Planner:
     def _examine(
         self, title: str, log: str, outputs: list[str], settings: dict[str, Any]
     ) -> PlannedJob:
-        record = read_record(record_path(log))
-        changed = list(changes(record, self.folder, settings)) if record else None
-        inputs = (
-            [os.path.normpath(self.folder / name) for name in record["inputs"]] if record else []
-        )
-        return PlannedJob(title, os.path.abspath(log), inputs, outputs, changed)  # noqa: PTH100
+        log = str(Path(log).absolute())
+        if not (record := read_record(record_path(log))):
+            return PlannedJob(title, log, [], outputs, changed=None)
+        missing = [path for path in outputs if not Path(path).exists()]
+        changed = list(changes(record, self.folder, settings)) or missing
+        inputs = [os.path.normpath(self.folder / name) for name in record["inputs"]]
+        return PlannedJob(title, log, inputs, outputs, changed)
 
     def _date_before_trigger(self, outputs: list[str]) -> None:
         """Files from a machine whose clock runs ahead would look newer than the trigger."""

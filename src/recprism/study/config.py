@@ -139,8 +139,8 @@ class StudySettings(Settings):
         }
         if self.tuning.table and not any(row_of.values()):
             raise InputError(
-                f"tuning.table: no row of {self.tuning.table} has this study's dataset, model "
-                f"and seed. Its datasets are: {', '.join(sorted({key[0] for key in rows}))}."
+                f"tuning.table: no row of {self.tuning.table.path} has this study's dataset, "
+                f"model and seed. Its datasets are: {', '.join(sorted({key[0] for key in rows}))}."
             )
         return {
             (dataset, model, seed): make_recipe(model, self.models[model], dataset, row)

@@ -41,7 +41,9 @@ class Checkpoint:
                 header = json.loads(arrays.pop(_HEADER).tobytes())
         except InputError:
             return None
-        return SavedState(header["epoch"], header["notes"], arrays) if header["key"] == key else None
+        return (
+            SavedState(header["epoch"], header["notes"], arrays) if header["key"] == key else None
+        )
 
     def save_if_due(
         self, key: str, model: IterativeModel, epoch: int, notes: dict[str, Any]

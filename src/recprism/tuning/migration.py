@@ -1,7 +1,7 @@
 """Taking over the trials of a format 1 journal, whose name does not say if they still hold.
 
-They are kept if the search would propose them and end them as it did, and if a sample of them gives
-the same scores again: the best trial in full, and those at the edges of the space at first validation.
+They are kept if the search would propose them and end them as it did, and if some give the same
+scores again: the best trial in full, and those at the edges of the space up to their first score.
 """
 
 import logging
@@ -24,7 +24,9 @@ def adopt_earlier_journal(earlier: Path, journal: Path, search: Search, task: Ta
     reasons = []
     for trials in sorted(_readable_journals(earlier), key=len, reverse=True):
         if reason := _other_search(trials, search) or _other_scores(trials, search, task):
-            reasons.append(f"The {len(trials)} trials of an earlier release are not used: {reason}.")
+            reasons.append(
+                f"The {len(trials)} trials of an earlier release are not used: {reason}."
+            )
             continue
         environment = search.model_for(trials[0]).environment()
         write_journal(journal, [_in_environment(trial, environment) for trial in trials])

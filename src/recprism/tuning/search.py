@@ -76,7 +76,9 @@ class Search:
                 write_journal(journal, trials)
             if checkpoint:
                 checkpoint.discard()
-            log_progress(trials, self.tuning, (time.monotonic() - started) / (len(trials) - resumed))
+            log_progress(
+                trials, self.tuning, (time.monotonic() - started) / (len(trials) - resumed)
+            )
             if after_trial:
                 after_trial(trials)
         return trials

@@ -1,10 +1,9 @@
 """The `tuning` block of a study."""
 
-from pathlib import Path
-
 from pydantic import PositiveInt
 
 from recprism.effectiveness.names import RankingMetric
+from recprism.reading.settings import FileSettings
 from recprism.settings import Settings
 
 
@@ -21,5 +20,5 @@ class TuningSettings(Settings):
     """A trial ends at this many validations in a row without gain."""
     prune: bool = True
     """Begin with usual settings and stop trials that lag; false is the paper's search."""
-    table: Path | None = None
+    table: FileSettings | None = None
     """Settings by dataset, model and seed, used in place of tuning where there is a row."""
