@@ -1,17 +1,26 @@
 # Each target builds the environment that it needs.
 SYSTEM_PYTHON ?= python3
+# TORCH=cpu installs torch without the 5 GB of CUDA libraries that it brings on Linux.
+TORCH ?= default
+TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+OLDEST_SNAKEMAKE := 9.23.1
 BIN := .venv/bin
 PYTHON := $(BIN)/python
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test test-long lint bench
 
 install: .venv/.installed
 
 demo: install
-	$(BIN)/snakemake --cores 8
+	$(BIN)/recprism run
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-long: install .venv/snakemake-$(OLDEST_SNAKEMAKE)
+	$(BIN)/pytest --numprocesses 2 -m long
+	PYTHONPATH=$(CURDIR)/.venv/snakemake-$(OLDEST_SNAKEMAKE) \
+		$(BIN)/pytest --numprocesses 2 tests/workflow/test_reruns.py
 
 lint: install
 	$(BIN)/ruff check
@@ -25,8 +34,14 @@ bench: install .venv-recbole/.installed
 
 .venv/.installed: requirements.lock pyproject.toml
 	$(SYSTEM_PYTHON) -m venv .venv
+ifeq ($(TORCH),cpu)
+	$(PYTHON) -m pip install --no-deps --index-url $(TORCH_CPU_INDEX) $$(grep ^torch== requirements.lock)
+endif
 	$(PYTHON) -m pip install --requirement requirements.lock --editable .
 	touch $@
+
+.venv/snakemake-%: | .venv/.installed
+	$(PYTHON) -m pip install --no-deps --target $@ snakemake==$*
 
 # RecBole needs older versions of NumPy, pandas and setuptools than RecPrism does.
 .venv-recbole/.installed:

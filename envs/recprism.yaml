@@ -17,11 +17,11 @@ dependencies:
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2
-      - pooch==1.9.0
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - requests==2.34.2
       - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
@@ -29,4 +29,5 @@ dependencies:
       - threadpoolctl==3.8.0
       - torch==2.13.0
       - tqdm==4.70.2
+      - urllib3==2.8.1
       - xopen==2.1.0

@@ -26,20 +26,24 @@ TaskPlugin=task/none
 JobAcctGatherType=jobacct_gather/none
 AccountingStorageType=accounting_storage/none
 MinJobAge=600
+KillWait=5
+AuthInfo=cred_expire=5
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 GresTypes=gpu
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=32000 Gres=gpu:1
-PartitionName=main Nodes=localhost Default=YES State=UP
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=32000 Gres=gpu:a100:1
+PartitionName=main Nodes=localhost Default=YES State=UP MaxTime=1-00:00:00
+PartitionName=gpu Nodes=localhost State=UP MaxTime=1-00:00:00
+EnforcePartLimits=ALL
 CONF
-echo "Name=gpu File=/dev/null" >/etc/slurm/gres.conf # to be asked for, not to be used
+echo "Name=gpu Type=a100 File=/dev/null" >/etc/slurm/gres.conf # to be asked for, not to be used
 
 mungekey --keyfile /run/munge/key
 munged --force --key-file /run/munge/key --log-file "$state/munge.log" --seed-file /run/munge/seed
 slurmctld -L "$state/controller.log"
 slurmd -L "$state/node.log"
 "$@"
-squeue --states=all --noheader --Format=Comment:200,State,tres-per-job >"$state/jobs"
+squeue --states=all --noheader --Format=Comment:200,State,Partition,RestartCnt,TimeLimit,MinMemory,tres-per-job >"$state/jobs"

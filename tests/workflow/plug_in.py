@@ -1,5 +1,9 @@
-"""A model that trains at once, counts its fits in `fits`, and fails while `break` exists."""
+"""A model that trains at once, counts its fits in `fits`, and fails while `break` exists.
 
+It stalls in those fits whose numbers the file `stall` holds.
+"""
+
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +27,11 @@ class Neighbours(Model):
             raise RuntimeError("broken on purpose")
         with Path("fits").open("a") as fits:
             fits.write("." if self.seed else "")  # the check of its storage has the seed 0
+        if (
+            Path("stall").exists()
+            and str(len(Path("fits").read_text())) in Path("stall").read_text()
+        ):
+            time.sleep(600)
         popularity = (1 + interactions.sum(axis=0)) ** self.settings.damping
         items = np.linalg.svd(interactions.toarray() / popularity)[2][:3].T
         self.weights = {"items": SCALE * items}
