@@ -15,7 +15,7 @@ from recprism.training.trainer import GradientSettings
 
 
 class AutoRecSettings(GradientSettings):
-    epochs: Epochs = 50
+    epochs: Epochs = 75
     learning_rate: Annotated[PositiveFloat, Range(1e-4, 3e-3, log=True)] = 1e-3
     batch_size: PositiveInt = 100
     latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 200

@@ -16,9 +16,9 @@ from recprism.models.space import Choice, Range
 class BPRSettings(IterativeSettings):
     latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 100
     """Width of the user and item vectors."""
-    learning_rate: Annotated[PositiveFloat, Range(0.01, 0.1, log=True)] = 0.05
+    learning_rate: Annotated[PositiveFloat, Range(0.01, 0.1, log=True)] = 0.1
     """The step size of stochastic gradient descent."""
-    l2: Annotated[NonNegativeFloat, Range(1e-4, 0.03, log=True)] = 0.01
+    l2: Annotated[NonNegativeFloat, Range(1e-4, 0.03, log=True)] = 0.015
     """`implicit`'s regularisation."""
 
 

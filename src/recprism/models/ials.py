@@ -18,7 +18,7 @@ class IALSSettings(IterativeSettings):
     """Width of the user and item vectors."""
     alpha: Annotated[NonNegativeFloat, Range(0.1, 100, log=True)] = 10
     """The error on a user's own items weighs 1 + alpha, and that on the others 1."""
-    l2: Annotated[PositiveFloat, Range(0.1, 1000, log=True)] = 50
+    l2: Annotated[PositiveFloat, Range(0.1, 1000, log=True)] = 30
     """Multiplies the sum of squares of all vectors, beside the summed error."""
 
 

@@ -19,7 +19,7 @@ _ANNEAL_EPOCHS = 5
 
 
 class MacridVAESettings(GradientSettings):
-    epochs: Epochs = 30
+    epochs: Epochs = 50
     latent_dim: Annotated[PositiveInt, Range(2, 20, step=1)] = 7
     """The number of concepts."""
     l2: Annotated[NonNegativeFloat, Range(math.exp(-12), 1, log=True)] = 3e-5

@@ -16,7 +16,7 @@ from recprism.settings import Settings
 class PLRecSettings(Settings):
     latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 200
     """The rank of the projection."""
-    l2: Annotated[PositiveFloat, Range(1, 1e5, log=True)] = 1000
+    l2: Annotated[PositiveFloat, Range(1, 1e5, log=True)] = 1e4
     """The ridge penalty λ."""
     root: Annotated[PositiveFloat, Range(0.7, 1.3, step=0.1)] = 1.0
     """The power of an item's popularity in its NCE weight."""

@@ -11,7 +11,7 @@ from recprism.models.space import Probability, Range
 
 
 class VAECFSettings(MultiVAESettings):
-    epochs: Epochs = 30
+    epochs: Epochs = 60
     learning_rate: Annotated[PositiveFloat, Range(3e-4, 1e-2, log=True)] = 1e-3
     batch_size: PositiveInt = 100
     latent_dim: PositiveInt = 200
