@@ -46,7 +46,7 @@ def main():
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     write_study(args.folder, args.models)
-    command = [sys.executable, "-m", "recprism", "run", "--configfile", "jobs.yaml"]
+    command = [sys.executable, "-m", "recprism", "run", "jobs.yaml"]
     subprocess.run(command, cwd=args.folder, check=True)
     logs = args.folder / "results/jobs/logs"
     print_header("Job", "Seconds", "Peak MB")

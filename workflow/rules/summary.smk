@@ -18,10 +18,7 @@ PER_USER = [
     if path.endswith("effectiveness.json")
 ]
 SHEET_NAMES = "metrics verdicts datasets factors hyperparameters trials correlations comparisons"
-SHEETS = {
-    name: f"{RESULTS}/{name}.csv"
-    for name in SHEET_NAMES.split()
-}
+SHEETS = {name: f"{RESULTS}/{name}.csv" for name in SHEET_NAMES.split()}
 with plain_errors():
     SHEETS = sparing(study.tuning.table, SHEETS, RESULTS)
 PUBLISHED = package_files("recprism.summary.tables") / "published.yaml"
@@ -35,6 +32,7 @@ rule summarise:
         trigger=rerun_trigger("summarise"),
     output:
         **SHEETS,
+        closing=f"{RESULTS}/summary.txt",
     log:
         f"{RESULTS}/logs/summarise.log",
     conda:

@@ -1,8 +1,10 @@
-"""Finished runs → the study's CSV files."""
+"""Finished runs → the study's CSV files, and the text with which a run ends."""
 
+from recprism.files import write_text
 from recprism.jobs.job import running_job
 from recprism.summary import csv_files
 from recprism.summary.comparisons import comparisons
+from recprism.summary.console import closing_text
 from recprism.summary.correlations import Correlations
 from recprism.summary.results import Results
 
@@ -16,3 +18,4 @@ with running_job(snakemake) as job:
     csv_files.trials(results).write(job.output["trials"])
     Correlations(results).sheet().write(job.output["correlations"])
     comparisons(results).write(job.output["comparisons"])
+    write_text(job.output["closing"], closing_text(results))

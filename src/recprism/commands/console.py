@@ -12,6 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from recprism.commands.data_notes import DATA_RULES, describe_dataset
+from recprism.errors import InputError
 from recprism.jobs.launch import Launch, launched
 from recprism.jobs.logs import JobLog
 from recprism.jobs.plan import Plan, PlannedJob
@@ -61,8 +62,8 @@ def _counted(rules: Counter[str]) -> str:
 
 class _Console:
     def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.awaited = plan.pending if plan.has_started else []
+        self.plan, self.pending = plan, plan.pending
+        self.awaited = self.pending if plan.has_started else []
         self.logs: dict[str, JobLog] = {}
         """Of the jobs that this run has started, by title."""
         self.sizes: dict[str, tuple[int, int]] = {}
@@ -107,10 +108,10 @@ class _Console:
             self._explain_failure(launch)
             return status if status > 0 else 1
         self._say(self._account())
-        folder = Path(self.plan.folder)
-        if (folder / "summary.txt").exists():
+        folder, wanted = Path(self.plan.folder), {job.rule for job in self.plan.jobs}
+        if "summarise" in wanted and (folder / "summary.txt").exists():
             self._say("\n" + (folder / "summary.txt").read_text(encoding="utf-8").rstrip() + "\n")
-        report = " Start with report.html." if (folder / "report.html").exists() else ""
+        report = " Start with report.html." if "report" in wanted else ""
         self._say(f"The results are in {Path(*folder.parts[-2:])}.{report}")
         return 0
 
@@ -138,19 +139,13 @@ class _Console:
 
     def _describe_data(self) -> None:
         """Each dataset, as soon as its files have been read."""
-        waiting = (
-            {
-                job.wildcards[0]
-                for job in self.plan.pending
-                if job.rule in DATA_RULES and not self._is_done(job)
-            }
-            if self.undescribed
-            else set()
-        )
+        unread = (job for job in self.pending if job.rule in DATA_RULES and not self._is_done(job))
+        waiting = {job.wildcards[0] for job in unread}
         for name in [name for name in self.undescribed if name not in waiting]:
             self.undescribed.remove(name)
             jobs = [job for job in self.plan.jobs if job.wildcards[:1] == [name]]
-            self._say("\n  ".join([name, *describe_dataset(Path(self.plan.folder), jobs)]))
+            with suppress(InputError):  # a file that a forced job is about to make again
+                self._say("\n  ".join([name, *describe_dataset(Path(self.plan.folder), jobs)]))
 
     def _account(self) -> str:
         worked = Counter(title.split()[0] for title, log in self.logs.items() if log.has_worked)

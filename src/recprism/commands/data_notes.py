@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from recprism.datasets.describing import describe_items, describe_rows
 from recprism.files import read_json
 from recprism.jobs.plan import PlannedJob
 
@@ -15,14 +16,15 @@ def describe_dataset(folder: Path, jobs: list[PlannedJob]) -> Iterator[str]:
 
     first = {job.rule: job for job in sorted(jobs, key=lambda job: job.title, reverse=True)}
     home = folder / "data" / first["load"].wildcards[0]
-    yield read_json(home / "loaded.json")["reading"]
-    if "filter" in first:
-        counts = read_json(home / "statistics.json")
-        yield from (f"{-step['removed']:>12,} {step['step']}" for step in counts["steps"])
-        yield "{interactions:>12,} interactions of {users:,} users with {items:,} items".format(
-            **counts
-        )
+    loaded = read_json(home / "loaded.json")
+    if "filter" not in first:
+        yield from loaded["reading"].splitlines()
+        return
+    statistics = read_json(home / "statistics.json")
+    yield from describe_rows(loaded, statistics)
     if "split" in first:
         seed = first["split"].wildcards[1]
         sentences = describe_split(read_json(home / seed / "split.json"))
         yield f"Split (seed {seed}): {' '.join(sentences)}"
+    if "tags" in first:
+        yield from describe_items(read_json(home / "tags.json"), statistics)
