@@ -9,7 +9,7 @@ import pytest
 
 from recprism.datasets.sources import find_source
 from recprism.errors import InputError
-from recprism.items.metadata import read_metadata
+from recprism.items.metadata import read_item_tags, read_metadata
 from recprism.items.spelling import TagList, key, merge_spellings, read_tag_list
 from recprism.reading.table_file import TableFile
 from tests.data.stages import prepare, rows_of
@@ -185,3 +185,85 @@ def test_the_real_genome_is_read_whole(reference_folder):
     assert sum(relevance["relevance"].to_pylist()) == pytest.approx(
         sum(float(row["relevance"]) for row in rows)
     )
+
+
+@pytest.mark.parametrize(
+    "gap", ["NA", "\\N", "null", "None", "nan", "#N/A", "[]", "[nan]", "set()"]
+)
+def test_a_word_for_no_value_is_no_tag(gap, tmp_path):
+    known = metadata(tmp_path / "tags.tsv", f"item\tgenres\n007\t{gap}\n7\tDrama|NA\n")
+    assert rows_of(known.tags) == [("7", "Drama")]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "['Drama' 'War']",
+        "array(['Drama', 'War'], dtype='<U5')",
+        "[np.str_('Drama'), np.str_('War')]",
+        "('Drama', 'War')",
+        "{'Drama', 'War'}",
+        "{Drama,War}",
+        'c("Drama", "War")',
+        "[Drama, War]",
+        "[{'id': 18, 'name': 'Drama'}, {'id': 9, 'name': 'War'}]",
+        "[['Drama'], ['War']]",
+    ],
+)
+def test_a_list_as_any_language_prints_it_beside_a_bare_tag(cell, tmp_path):
+    tags = metadata(tmp_path / "tags.tsv", f"item\ttags\n007\t{cell}\n7\tDrama\n").tags
+    assert sorted(rows_of(tags)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("name", "odd_rows"),
+    [("genres", "0\tR;B, War\n"), ("genres", "0\tAC|DC\n"), ("genre", "1\tJazz\n")],
+)
+def test_one_odd_cell_does_not_change_how_the_others_are_divided(name, odd_rows, tmp_path):
+    path, items = tmp_path / "tags.tsv", [str(n) for n in range(20)]
+    path.write_text(f"item\t{name}\n{odd_rows}" + "".join(f"{n}\tDrama, War\n" for n in items[1:]))
+    with pytest.raises(InputError, match="tag_separator"):
+        read_item_tags(path, items)
+    tags = read_item_tags({"path": path, "tag_separator": ","}, items).tags
+    assert tags["tag"].to_pylist().count("Drama") == 19
+
+
+def test_the_semicolon_of_an_entity_separates_nothing(tmp_path):
+    tags = metadata(tmp_path / "tags.tsv", "item\ttags\n007\tR&amp;B;Caf&eacute;\n").tags
+    assert sorted(tags["tag"].to_pylist()) == ["Café", "R&B"]
+
+
+def test_tags_that_differ_by_symbols_stay_apart():
+    tags = "<18 >18 18 18+ $ $$$ €€ * *** ★ ★★ 👍 👎 A A- A+ -1 1 50% 50 + ++".split()  # noqa: SIM905
+    assert merge_spellings(tags, read_tag_list("movie-tags")) == {tag: [tag] for tag in tags}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("07,War", "'007' of the interactions is spelt '07'"),
+        ("7.0,War", "'007' of the interactions is spelt '7.0'"),
+        ("9.78044E+12,War", "line 3: a spreadsheet has rounded"),
+        (",War", "line 3: this row has tags, but no item"),
+    ],
+)
+def test_tags_are_not_lost_with_their_ids(row, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        metadata(tmp_path / "tags.csv", f"item,tag\n7,Drama\n{row}\n")
+
+
+def test_a_json_mapping_of_item_to_tags(tmp_path):
+    content = json.dumps({"007": ["Drama", "War"], "7": "Drama", "8": []}, indent=1)
+    assert sorted(rows_of(metadata(tmp_path / "tags.json", content).tags)) == PAIRS
+
+
+@pytest.mark.parametrize("header", ["tagID\ttagValue\n", "id\tvalue\n", ""])
+def test_ids_of_tags_take_their_names_from_a_table(header, tmp_path):
+    tagged, names = tmp_path / "user_taggedartists.dat", tmp_path / "tags.dat"
+    tagged.write_text("userID\tartistID\ttagID\tday\n2\t007\t1\t1\n2\t007\t2\t1\n3\t7\t1\t9\n")
+    names.write_text(f"{header}1\tDrama\n2\tWar\n3\tCafé\n", encoding="latin-1")
+    files = {"tags": tagged, "tag_names": {"path": names, "encoding": "latin-1"}}
+    assert sorted(rows_of(prepare(interactions=tagged, **files).metadata.tags)) == PAIRS
+    names.write_text(f"{header}1\tDrama\n")
+    with pytest.raises(InputError, match=r"no name for 1 tags.*'2'"):
+        prepare(interactions=tagged, **files)

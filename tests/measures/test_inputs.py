@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -110,3 +112,82 @@ def test_users_in_one_table_only_are_counted():
 def test_bad_input_names_its_cause(codes, factors, message):
     with pytest.raises(InputError, match=message):
         pair(read_codes(codes), read_factors(factors))
+
+
+def lines(row):
+    return "".join(
+        row(user, vector) + "\n" for user, vector in zip(IDS, CODES.to_numpy(), strict=True)
+    )
+
+
+def spaced(vector):
+    return " ".join(map(str, vector))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("word2vec.txt", "60 3\n" + lines(lambda user, vector: f"{user} {spaced(vector)} ")),
+        ("glove.txt", lines(lambda user, vector: f"{user} {spaced(vector)}")),
+        ("numpy.csv", "user,emb\n" + lines(lambda user, vector: f"{user},{vector}")),
+        ("list.csv", "user,emb\n" + lines(lambda user, vector: f'{user},"{vector.tolist()}"')),
+        ("scalars.csv", "user,emb\n" + lines(lambda user, vector: f'{user},"{list(vector)}"')),
+        ("bare.tsv", lines(lambda user, vector: f"{user}\t{spaced(vector)}")),
+        ("r.txt", '"a" "b" "c"\n' + lines(lambda user, vector: f'"{user}" {spaced(vector)}')),
+        (
+            "mapping.json",
+            json.dumps(dict(zip(map(str, IDS), CODES.to_numpy().tolist(), strict=True))),
+        ),
+    ],
+    ids=lambda value: value[:14],
+)
+def test_vectors_in_text_are_paired_by_id(name, content, tmp_path):
+    (tmp_path / name).write_text(content)
+    assert not assert_paired(tmp_path / name, mixed(NAMED[1])).one_side_has_ids
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"fmt": "%9.4f"}, {"header": "a b c"}, {"header": "codes"}]
+)
+def test_what_savetxt_writes(options, tmp_path):
+    np.savetxt(tmp_path / "codes.txt", CODES, **options)
+    np.savetxt(tmp_path / "factors.txt", FACTORS)
+    assert_paired(tmp_path / "codes.txt", tmp_path / "factors.txt")
+
+
+def test_files_of_arrays(tmp_path):
+    import torch
+    from safetensors.torch import save_file
+
+    tensor = torch.tensor(CODES.to_numpy()).contiguous()
+    np.savez(tmp_path / "codes.npz", codes=CODES, user_ids=IDS)
+    assert_paired(tmp_path / "codes.npz", mixed(NAMED[1]))
+    save_file({"users": tensor.bfloat16()}, tmp_path / "codes.safetensors")
+    assert assert_paired(tmp_path / "codes.safetensors", NAMED[1]).one_side_has_ids
+    torch.save({"state": {"users": tensor, "items": tensor[:9]}, "epoch": 3}, tmp_path / "model.pt")
+    with pytest.raises(InputError, match=r"state.users, state.items.*member:"):
+        read_codes(tmp_path / "model.pt")
+    assert_paired({"path": tmp_path / "model.pt", "member": "state.users"}, FACTORS)
+    torch.save(torch.nn.Linear(2, 2), tmp_path / "object.pt")
+    with pytest.raises(InputError, match="more than plain arrays"):
+        read_codes(tmp_path / "object.pt")
+
+
+def test_factors_keep_their_kinds_and_are_not_taken_for_ids(tmp_path):
+    given = pd.DataFrame(
+        {"income": IDS * 100, "sex": ["F", "M"] * 30, "fan": ["y", "N"] * 30, "age": CODES["a"]}
+    )
+    given.to_csv(tmp_path / "factors.csv", index=False)
+    for source in (given, tmp_path / "factors.csv"):
+        frame = read_factors(source).frame
+        assert list(map(str, frame.dtypes)) == ["float64", "category", "bool", "float64"]
+    bins = given.assign(age=pd.cut(given["age"], 3), job=pd.Categorical([3, 7] * 30))
+    assert list(read_factors(bins).frame.select_dtypes("category")) == ["sex", "age", "job"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("1,234.5", "2,000"), ("1.234,5", "2.000"), ("1 234,5", "2\u00a0000"), ("1234,5", "2000")],
+)
+def test_thousands_separators_do_not_make_classes(cells):
+    assert read_factors(pd.DataFrame({"spend": cells})).values.tolist() == [[1234.5], [2000]]

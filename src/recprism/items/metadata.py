@@ -1,7 +1,6 @@
 """What is known of the items: their tags, titles and relevance in the tag genome."""
 
 import html
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,8 @@ from recprism.errors import InputError
 from recprism.interactions.matrices import encode, indicator
 from recprism.items.spelling import TagList, merge_spellings
 from recprism.items.tag_cells import read_tags
-from recprism.reading.cells import is_missing
+from recprism.items.tag_names import with_names
+from recprism.reading.cells import matching
 from recprism.reading.columns import missing_column, plain
 from recprism.reading.delimited import literal
 from recprism.reading.ids import ROUNDED, refuse_respelt
@@ -85,7 +85,7 @@ def read_metadata(
             if file in tag_files:
                 tags, note = read_tags(table, roles["tag"])
                 if tag_names and file is tag_files[-1]:
-                    tags, note = _with_names(tags, tag_names, file), f"{note}; named by {tag_names}"
+                    tags, note = with_names(tags, tag_names, file), f"{note}; named by {tag_names}"
                 written.append(tags)
                 reading += note
             if "title" in roles and (file in title_files or not len(metadata.titles)):
@@ -148,65 +148,33 @@ def _find_roles(table: OpenTable, wanted: str) -> dict[str, str]:
 
 
 def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> str:
-    """Store the rows about these items as `kept` (item, cell, title), and say how they were read."""
+    """Store the rows about these items as `kept` (item, cell, title); say how they were read."""
     table.database.register("wanted", pa.table({"id": items}))
     item, cell, title = (table.text(roles[role]) if role in roles else "NULL" for role in _ROLES)
     if table.file.tag_layout == "ml-100k":
         cell = f"concat_ws('|', {_FLAGS})"
     table.fetch(
-        f"CREATE TABLE every AS SELECT _item, _used, if(_used, {cell}::VARCHAR, NULL) AS _cell, "
-        f"if(_used, {title}::VARCHAR, NULL) AS _title "
-        f"FROM (SELECT *, {item} AS _item, {item} IN (FROM wanted) AS _used FROM source)"
+        f"CREATE TABLE every AS SELECT item, used, "
+        f"if(used IS NOT false, {cell}::VARCHAR, NULL) AS cell, "
+        f"if(used, {title}::VARCHAR, NULL) AS title "
+        f"FROM (SELECT *, {item} AS item, {item} IN (FROM wanted) AS used FROM source)"
     )
-    table.database.execute(
-        "CREATE VIEW kept(item, cell, title) AS SELECT _item, _cell, _title FROM every WHERE _used"
-    )
-    used, rows = (
-        table.fetch(f"SELECT count(*) FROM {name}")[0][0].as_py() for name in ("kept", "every")
-    )
-    if used < rows:
-        theirs = table.fetch("SELECT DISTINCT _item FROM every WHERE _item IS NOT NULL")[
-            0
-        ].to_pylist()
-        refuse_respelt("item", items.to_pylist(), "the interactions", theirs, table.file)
-        if rounded := [id_ for id_ in theirs if re.fullmatch(ROUNDED, id_)]:
-            raise InputError(
-                f"{table.file}: a spreadsheet has rounded the id {min(rounded)!r}. Save the ids as text."
-            )
+    table.database.execute("CREATE VIEW kept AS SELECT item, cell, title FROM every WHERE used")
+    found = table.fetch("SELECT item, used, item IS NULL AND cell IS NOT NULL AS lost FROM every")
+    if (row := found["lost"].index(True).as_py()) >= 0 and not table.file.known_keys:
+        raise table.error(f"this row has tags, but no item in column {roles['item']!r}.", row)
+    ids, used = found["item"].unique().drop_null(), pc.sum(found["used"]).as_py()
+    refuse_respelt("item", items.to_pylist(), "the interactions", ids.to_pylist(), table.file)
+    if len(rounded := ids.filter(matching(ids, ROUNDED))):
+        problem = f"a spreadsheet has rounded the id {rounded[0].as_py()!r}. Save the ids as text."
+        raise table.error(problem, found["item"].index(rounded[0]).as_py())
     if not used:
-        examples = table.fetch("SELECT _item FROM every LIMIT 99")[0].unique()[:3]
         raise InputError(
             f"{table.file} matches no item. Its column {roles['item']!r} has ids such as "
-            f"{examples.to_pylist()}, and the interactions {items[:3].to_pylist()}."
+            f"{ids[:3].to_pylist()}, and the interactions {items[:3].to_pylist()}."
         )
-    examples = table.fetch("SELECT item, cell AS tag, title FROM kept LIMIT 99")
-    return f"{table.describe(roles, examples)}; {used:,} of {rows:,} rows are about the dataset's items"
-
-
-def _with_names(tags: pa.Table, file: TableFile, tagged: TableFile) -> pa.Table:
-    """Replace the ids of tags by their names."""
-    with open_table(file) as table:
-        if len(table.names) < 2:
-            raise missing_column(file, table.names, "tag")
-        ids = table.column("tag_id") or next(
-            (n for n in table.names if plain(n) in ("tagid", "id")), table.names[0]
-        )
-        names = table.column("tag") if "tag" in file.columns or len(table.names) > 2 else None
-        if names in (None, ids):
-            names = table.column("title") or next(name for name in table.names if name != ids)
-        known = table.fetch(
-            f"SELECT DISTINCT {table.text(ids)} AS id, {table.text(names)} AS name FROM source"
-        )
-    if len(known["id"].unique()) < len(known):
-        raise InputError(f"{file} gives an id in column {ids!r} several names.")
-    places = pc.index_in(tags["tag"], known["id"].combine_chunks())
-    if places.null_count:
-        unknown = tags["tag"].filter(places.is_null()).unique()
-        raise InputError(
-            f"{file} has no name for {len(unknown):,} tags of {tagged}, such as {unknown[:3].to_pylist()}."
-        )
-    tags = tags.set_column(1, "tag", known["name"].take(places))
-    return tags.filter(~is_missing(tags["tag"]))
+    reading = table.describe(roles, table.fetch("SELECT *, cell AS tag FROM kept LIMIT 99"))
+    return f"{reading}; {used:,} of {len(found):,} rows are about the dataset's items"
 
 
 def _read_titles(table: OpenTable) -> pa.Table:

@@ -21,7 +21,10 @@ LAYOUTS = {
 _PLURALS = ("tags", "tagids", "genres", "categories", "shelves", "labels", "keywords")
 _NO_TAG = ", ".join(map(literal, ("", "(no genres listed)", *NO_VALUE)))
 _IS_LIST = f"regexp_full_match(cell, {literal(LIST)})"
-_ENTITY = r"&(#\d+|#x[0-9a-fA-F]+|amp|lt|gt|quot|apos|nbsp|[a-zA-Z]{1,2}(acute|grave|uml|circ|tilde|cedil|quo|dash));"
+_ENTITY = (
+    r"&(#\d+|#x[0-9a-fA-F]+|amp|lt|gt|quot|apos|nbsp"
+    r"|[a-zA-Z]{1,2}(acute|grave|uml|circ|tilde|cedil|quo|dash));"
+)
 
 
 def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:

@@ -18,7 +18,8 @@ CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([aApP][mM]|Z|[-+]\d\d(:?\d\d)?)?"
 LIST = r"(?s)\[.*\]|\{.*\}|\(['\"].*\)|(c|array|tensor)\(.*\)|(set|character)\(0?\)"
 """A list as JSON, Python, NumPy, R or PostgreSQL writes it."""
 _NUMBER = r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?"
-_THOUSANDS = r"-?[1-9]\d{0,2},\d{3}"
+_GROUP, _SPACE = r"-?[1-9]\d{0,2}", "[ '\u00a0\u202f]"
+_THOUSANDS = rf"{_GROUP},\d{{3}}"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 Cells = pa.Array | pa.ChunkedArray
 
@@ -39,12 +40,28 @@ def is_missing(cells: Cells) -> np.ndarray:
 
 
 def with_decimal_points(cells: Cells) -> Cells:
-    """A comma in a number marks decimals, unless each in the column could mark thousands."""
+    """Numbers without thousands separators and with decimal points, as far as the column shows.
+
+    If each comma in the column could mark either, as in 1,234, they all stay.
+    """
     cells = pc.replace_substring_regex(cells, r"^−([\d.])", r"-\1")
-    has_comma = matching(cells, r"[-+]?\d+,\d+([eE][-+]?\d+)?")
-    if matching(cells, _THOUSANDS)[has_comma].all():
+    cells = _replaced(cells, rf"{_GROUP}({_SPACE}\d{{3}})+([.,]\d+)?", _SPACE, "")
+    if matching(cells, rf"{_GROUP}(,\d{{3}})+(\.\d+|,\d{{3}})").any():
+        return _replaced(cells, rf"{_GROUP}(,\d{{3}})+(\.\d+)?", ",", "")
+    with_comma = r"[-+]?\d[\d.]*,\d+([eE][-+]?\d+)?"
+    if matching(cells, _THOUSANDS)[matching(cells, with_comma)].all():
         return cells
-    return pc.if_else(has_comma, pc.replace_substring(cells, ",", "."), cells)
+    cells = _replaced(cells, rf"{_GROUP}(\.\d{{3}})+(,\d+)?", r"\.", "")
+    return _replaced(cells, with_comma, ",", ".")
+
+
+def _replaced(cells: Cells, where: str, old: str, new: str) -> Cells:
+    chosen = matching(cells, where)
+    return (
+        pc.if_else(chosen, pc.replace_substring_regex(cells, old, new), cells)
+        if chosen.any()
+        else cells
+    )
 
 
 def could_be_thousands(cell: str) -> bool:
@@ -81,11 +98,11 @@ def parse_list(cell: str) -> list[Any]:
     cell = re.sub(r"^(?:array|tensor)\((\[.*\]).*\)$", r"\1", cell, flags=re.DOTALL)
     inside = re.sub(r"np\.\w+\((.*?)\)(?=,|$)", r"\1", cell.removeprefix("c")[1:-1]).strip()
     with suppress(ValueError, SyntaxError):
-        if inside.startswith("{"):
+        if inside.startswith(("{", "[", "(")):
             return ast.literal_eval(f"[{inside}]")
         # NumPy leaves out the commas, and Python would then join the strings.
         if re.fullmatch(r"(?:[\s,]|None|nan|NA)*", _QUOTED.sub("", inside)):
             return [ast.literal_eval(text) for text in _QUOTED.findall(inside)]
-    if "," not in inside and is_number(inside.split(maxsplit=1)[0]):
+    if "," not in inside and inside and is_number(inside.split(maxsplit=1)[0]):
         return inside.split()
     return [text.strip().strip('"') for text in re.findall(r'(?:"[^"]*"|[^,])+', inside)]

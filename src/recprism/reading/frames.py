@@ -75,8 +75,7 @@ def _from_mapping(file: TableFile, content: Mapping[Any, Any]) -> pd.DataFrame |
                 f"{file} is a mapping of mappings with no usual column name among its keys. "
                 "Save one object for each row, or name the columns with `columns:`."
             )
-        rows = pd.DataFrame(values, pd.Index(list(content), name="id"), dtype=object)
-        return rows
+        return pd.DataFrame(values, pd.Index(list(content), name="id"), dtype=object)
     return pd.Series(values, pd.Index(list(content), dtype=object), dtype=object)
 
 

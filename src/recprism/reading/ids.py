@@ -1,6 +1,7 @@
 """Ids that a spreadsheet or a numeric type has changed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from recprism.errors import InputError
@@ -29,4 +30,4 @@ def refuse_respelt(
 
 
 def _bare(id_: str) -> str:
-    return re.sub(r"^0+(?=.)|\.0+$", "", id_).casefold()
+    return re.sub(r"^0+(?=.)|\.0+$", "", unicodedata.normalize("NFKC", id_)).casefold()

@@ -196,6 +196,8 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if cells.type not in (pa.string(), pa.large_string(), pa.string_view()):
         return cells
     cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        cells = pc.utf8_normalize(cells, "NFC")
     return pc.if_else(pc.utf8_length(cells).cast(pa.bool_()), cells, _NO_TEXT)
 
 

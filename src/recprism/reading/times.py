@@ -19,9 +19,8 @@ _PLAIN_DAYS = (
 )
 _GOODREADS_AND_MAIL = ("%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z")
 _DIGITS_YEAR_FIRST = ("%Y%m%d", "%Y%m%d%H%M", "%Y%m%d%H%M%S")
-_DIGITS_YEAR_LAST = tuple(
-    order + rest for order in ("%d%m", "%m%d") for rest in ("%Y", "%y", "%Y%H%M", "%Y%H%M%S")
-) + ("%m%Y",)
+_YEARS = ("%Y", "%y", "%Y%H%M", "%Y%H%M%S")
+_DIGITS_YEAR_LAST = (*(order + year for order in ("%d%m", "%m%d") for year in _YEARS), "%m%Y")
 _YEAR_1900, _YEAR_2100 = -2_208_988_800, 4_102_444_800
 _NUMBER = "try_cast(replace(timestamp, ',', '.') AS DOUBLE)"
 # Milli-, micro- and nanoseconds are told from seconds by their size.

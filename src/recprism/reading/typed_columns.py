@@ -10,6 +10,7 @@ import pyarrow as pa
 from recprism.reading.cells import LIST, is_missing, numbers, parse_list, why_no_number
 
 _BARE_VECTOR = r"[-+.\deE]+([\s;|]+[-+.\deE]+)+|[-+\d]*\.[-+\deE]+(, ?[-+.\deE]+)+"
+_AMOUNT = r"[$€£]? ?-?\d[\d.,]* ?[%$€£]?"
 
 
 class CellError(Exception):
@@ -24,7 +25,7 @@ def typed_columns(columns: dict[str, pa.ChunkedArray], with_classes: bool) -> di
     """A column of vectors is spread over one column for each dimension."""
     typed = {}
     for name, cells in columns.items():
-        parts = _spread(name, cells) if _holds_vectors(cells) else {name: cells}
+        parts = _spread(name, cells) if _holds_vectors(cells, not with_classes) else {name: cells}
         for part, values in parts.items():
             typed[part] = (_factor if with_classes else _finite)(part, values)
     return typed
@@ -43,11 +44,13 @@ def is_whole(cells: pa.ChunkedArray) -> bool | None:
     return bool((finite % 1 == 0).all() and is_exact)
 
 
-def _holds_vectors(cells: pa.ChunkedArray) -> bool:
+def _holds_vectors(cells: pa.ChunkedArray, may_be_bare: bool = True) -> bool:
     if pa.types.is_nested(cells.type):
         return True
     first = cells[0].as_py() if cells.type == pa.string() else None
-    return bool(first and (re.fullmatch(LIST, first) or re.fullmatch(_BARE_VECTOR, first)))
+    return bool(
+        first and (re.fullmatch(LIST, first) or (may_be_bare and re.fullmatch(_BARE_VECTOR, first)))
+    )
 
 
 def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
@@ -105,7 +108,7 @@ def _factor(name: str, cells: pa.ChunkedArray) -> Any:
         )
         text = pd.Series(cells.to_pylist()).mask(missing)
         # Single letters are classes beside other letters, as F is beside M.
-        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(r"-?[\d,]+").to_numpy(
+        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(_AMOUNT).to_numpy(
             bool, na_value=False
         )
         is_letter = text.str.fullmatch("[A-Za-z]").to_numpy(bool, na_value=False)

@@ -24,7 +24,7 @@ def read_config(path: Path) -> Any:
 
 
 class _AsTyped(yaml.SafeLoader):
-    """Keys, and the settings that are names, stay text: YAML reads 1.10 as 1.1 and `no` as false."""
+    """Keys and names stay text, where YAML would read 1.10 as 1.1 and `no` as false."""
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)

@@ -31,6 +31,8 @@ def read_settings_table(source: Any) -> dict[tuple[str, str, int], dict[str, Any
     rows: dict[tuple[str, str, int], dict[str, Any]] = {}
     for cells in zip(*(column.to_pylist() for column in columns.values()), strict=True):
         row = dict(zip(columns, cells, strict=True))
+        for key in (key for key in _KEYS if row[key] is None):
+            raise InputError(f"{path}: the row that begins {str(cells[0] or '')!r} has no {key}.")
         dataset, model, seed = (str(row.pop(key)).strip().lower() for key in _KEYS)
         seed = seed.removesuffix(".0")
         if not seed.isdecimal():
