@@ -114,6 +114,8 @@ def numbered(row, header=""):
         (numbered("{m},160000000{n},5{n}"), "no item id.*columns:"),
         (numbered("{m},{n}.5,5{n}"), "no item id.*columns:"),
         (numbered("p{n},c{m}", "isbn13,md5\n"), "no user column.*columns:"),
+        ("0,u0,i0\n" + numbered("{n},u{m},i{n}"), "first column repeats.*columns:"),
+        ("u9,i9,x\n" + numbered("u{m},i{n}"), "line 2: missing columns"),
         (numbered("{n},{m}", "id1,id2\n"), "no user column.*columns:"),
         (numbered("p{n},c{m},{n}", "ean,who,2023\n"), "header: true"),
         (numbered("{n},a{n};b{n}"), "delimiter:"),

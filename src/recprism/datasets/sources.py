@@ -142,7 +142,8 @@ def _amazon(release: str, category: str) -> Source:
         python_literals=year == "2014",
         tag_layout="category-paths" if year == "2014" else "category-path",
     )
-    return Source(replace(reviews, columns=review), [products], products, downloads)
+    reviews = replace(reviews, columns=review, header=False if year == "2014" else None)
+    return Source(reviews, [products], products, downloads)
 
 
 def _goodreads(genre: str) -> Source:

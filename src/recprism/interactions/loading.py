@@ -122,7 +122,7 @@ def _refuse_damaged_ids(table: OpenTable, rows: pa.Table, error: RowError) -> No
     faults = {ROUNDED: "was rounded by a spreadsheet. Save the ids as text."}
     if table.delimited and table.delimited.dialect.quoting == "double" and not table.file.quoting:
         advice = table.file.given_as("quoting: backslash")
-        faults[r'(?s).*\\["\\].*'] = (
+        faults[r'(?s).*\\(["\\].*)?'] = (
             f"has a backslash that may be an escape. Give {advice}, or `quoting: double`."
         )
     for role in ("user", "item") if table.delimited else ():
@@ -137,7 +137,8 @@ def _refuse_damaged_ids(table: OpenTable, rows: pa.Table, error: RowError) -> No
 def _refuse_negatives(outcomes: pa.ChunkedArray, name: str, error: RowError) -> None:
     distinct = outcomes.unique()
     values = cells.numbers(distinct)
-    if (values <= 0).any() and (values > 0).any():
+    is_count = not ((values % 1 > 0) | (values < -1)).any()
+    if is_count and (values <= 0).any() and (values > 0).any():
         row = outcomes.index(distinct[(values <= 0).argmax()]).as_py()
         raise error(
             f"column {name!r} is {outcomes[row].as_py()}, so this row may be no interaction. Set "

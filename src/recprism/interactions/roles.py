@@ -83,32 +83,15 @@ def _clock_of(table: OpenTable, date: str) -> str | None:
 def _roles_by_place(table: OpenTable) -> dict[str, str]:
     """Without a header: user, item, and then what each further column looks like."""
     file = table.file
-    places = [
-        n
-        for given in file.columns.values()
-        for n in (given if isinstance(given, list) else [given])
-    ]
-    taken = {given_column(file, table.names, place, "a role") for place in places}
+    given = [place for place in file.columns.values() if not isinstance(place, list)]
+    taken = {given_column(file, table.names, place, "a role") for place in given}
     free = {name: table.head(name) for name in table.names if name not in taken}
     ids = [role for role in ("user", "item") if role not in file.columns]
     roles = dict(zip(ids, free, strict=False))
-    for role, name in roles.items():
-        if len(table.names) > 2 and free[name] and all(map(_NO_ID.fullmatch, free[name])):
-            raise InputError(
-                f"{file} has no header, and its {name} holds {free[name][0]!r}, which looks like "
-                f"no {role} id. Give the positions from 1, as in "
-                f"{file.given_as('columns: {user: 1, item: 3, timestamp: 2}')}."
-            )
-    if len(ids) == 2 and table.delimited and len(users := free[table.names[0]]) == len(set(users)):
-        is_wide = len(free) > (2 if table.delimited.is_spaced else 5)
-        if is_wide and all(cell.isdecimal() for cells in free.values() for cell in cells):
-            raise InputError(
-                f"{file} has no header and one line for each user. {lists_advice(file)} "
-                "If it is a table, give `columns: {user: 1, item: 2}`."
-            )
-    for name, (cell, *_) in (
-        (name, cells) for name, cells in list(free.items())[len(ids) :] if cells
-    ):
+    if roles and len(table.names) > 2:
+        _refuse_unlikely_ids(table, roles, free)
+    for name in list(free)[len(ids) :]:
+        cell = next(iter(free[name]), "")
         if cell.casefold() in PART_NAMES:
             roles.setdefault("split", name)
         elif is_number(cell) and len(cell) < 8 and "rating" not in roles:
@@ -116,3 +99,25 @@ def _roles_by_place(table: OpenTable) -> dict[str, str]:
         elif re.search(r"\d", cell):
             roles.setdefault("timestamp", name)
     return roles
+
+
+def _refuse_unlikely_ids(
+    table: OpenTable, roles: dict[str, str], heads: dict[str, list[str]]
+) -> None:
+    """`heads` holds the first cells of the columns that have no role in the settings."""
+    file, first = table.file, next(iter(heads.values()))
+    advice = f"Give positions from 1, as in {file.given_as('columns: {user: 2, item: 3}')}."
+    for role, name in roles.items():
+        if heads[name] and all(map(_NO_ID.fullmatch, heads[name])):
+            problem = f"its {name} holds {heads[name][0]!r}, which looks like no {role} id"
+            raise InputError(f"{file} has no header, and {problem}. {advice}")
+    is_wide = len(heads) > (2 if table.delimited and table.delimited.is_spaced else 5)
+    is_whole = all(cell.isdecimal() for cells in heads.values() for cell in cells)
+    is_counting = len(first) > 4 and first == [str(row) for row in range(len(first))]
+    if len(roles) == 2 and (
+        is_counting or (is_wide and is_whole and len(set(first)) == len(first))
+    ):
+        raise InputError(
+            f"{file} has no header, and no value of its first column repeats. "
+            f"{lists_advice(file)} Is it a table? {advice}"
+        )

@@ -103,7 +103,7 @@ class DelimitedText:
         target = self.path.with_name("rewritten.csv")
         with target.open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream, lineterminator="\n").writerows(rows)
-        self.path, self.dialect = target, Dialect(",", "rewritten")
+        self.path, self.dialect = target, Dialect(",")
 
 
 def lists_advice(file: TableFile) -> str:

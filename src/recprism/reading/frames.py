@@ -25,7 +25,7 @@ def to_arrow(file: TableFile, content: Any) -> pa.Table:
     if isinstance(content, Mapping):
         content = _from_mapping(file, content)
     if isinstance(content, pd.Series):
-        return pa.table([_column(content.index.to_series()), _column(content)], ["", ""])
+        return pa.table([arrow_column(content.index.to_series()), arrow_column(content)], ["", ""])
     if isinstance(content, pd.DataFrame):
         return _from_pandas(content)
     if hasattr(content, "__arrow_c_stream__"):
@@ -36,17 +36,13 @@ def to_arrow(file: TableFile, content: Any) -> pa.Table:
 
 
 def _from_pandas(frame: pd.DataFrame) -> pa.Table:
-    if not isinstance(frame.columns, pd.RangeIndex) and all(
-        isinstance(label, int | np.integer) for label in frame.columns
-    ):
-        frame = frame.set_axis(range(frame.shape[1]), axis=1)
-    is_numbered = isinstance(frame.columns, pd.RangeIndex)
+    is_numbered = all(isinstance(label, int | np.integer) for label in frame.columns)
     columns = [("" if is_numbered else str(name), cells) for name, cells in frame.items()]
     for level, name in enumerate(frame.index.names):
         cells = frame.index.get_level_values(level).to_series()
         if name is not None and name not in frame.columns:
             columns.insert(level, (str(name), cells))
-    return pa.table([_column(cells) for _, cells in columns], [name for name, _ in columns])
+    return pa.table([arrow_column(cells) for _, cells in columns], [name for name, _ in columns])
 
 
 def _from_mapping(file: TableFile, content: Mapping[Any, Any]) -> pd.DataFrame | pd.Series:
@@ -83,19 +79,20 @@ def _is_nested(cell: Any) -> bool:
     return isinstance(cell, Iterable) and not isinstance(cell, str | bytes)
 
 
-def _column(cells: pd.Series) -> pa.Array:
+def arrow_column(cells: pd.Series) -> pa.ChunkedArray:
+    """A column of mixed types becomes text, with its lists as JSON."""
     if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.categories.dtype.kind == "O":
-        cells = cells.cat.rename_categories(str) if cells.cat.categories.dtype != "str" else cells
-    if cells.dtype == np.float16:
-        cells = cells.astype(np.float32)
-    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.cat.rename_categories(str)
+    elif isinstance(cells.dtype, pd.SparseDtype):
         cells = cells.sparse.to_dense()
+    elif cells.dtype == np.float16:
+        cells = cells.astype(np.float32)
     # Arrow would take the text in a column of lists for lists of letters.
     is_mixed = cells.dtype == object and pd.api.types.infer_dtype(cells).startswith("mixed")
     if not is_mixed or all(isinstance(cell, np.ndarray) for cell in cells):
-        with suppress(pa.ArrowException, OverflowError):
-            return pa.array(cells, from_pandas=True)
-    return pa.array([_as_text(cell) for cell in cells], pa.string())
+        with suppress(pa.ArrowException, OverflowError, UnicodeError):
+            return pa.table([pa.array(cells, from_pandas=True)], [""])[0]
+    return pa.chunked_array([[_as_text(cell) for cell in cells]], pa.string())
 
 
 def _as_text(cell: Any) -> str | None:

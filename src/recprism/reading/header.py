@@ -26,30 +26,35 @@ def find_header(file: TableFile, rows: Sequence[Row]) -> tuple[int, bool]:
         if count_names(rows[index], known) > 1 and not any(map(is_number, rows[index])):
             return index, True
     width = mode(len(rows[index]) for index in reversed(filled))
-    start = next((index for index in filled if not _is_title(rows[index], width)), filled[0])
+    ids = {_shape(row[0]) for row in rows if len(row) == width and sum(map(bool, row)) > 1}
+    start = next((n for n in filled if not _is_title(rows[n], width, ids)), filled[0])
     if file.header is not None:
         return start, file.header
-    if count_names(rows[start], known - names_for("tag")):
-        return start, True
     below = [row for row in rows[start + 1 :] if len(row) == width and any(row)]
-    return start, _is_header(file, rows[start], below)
+    has_positions = any(isinstance(column, int) for column in file.columns.values())
+    is_row = has_positions and any(map(is_number, rows[start]))
+    if not is_row and count_names(rows[start], known - names_for("tag")):
+        return start, True
+    return start, _is_header(file, rows[start], below, has_positions)
 
 
-def _is_title(row: Row, width: int) -> bool:
+def _is_title(row: Row, width: int, ids: set[str]) -> bool:
+    """`ids` are the shapes of the first cells of full rows."""
     cells = [cell for cell in row if cell]
     if len(row) == 2 and row[0].isdecimal() and row[1] == str(width - 1) and width > 2:
         return True  # word2vec's numbers of rows and dimensions
+    if _shape(row[0]) in ids or is_number(row[0]):
+        return False
     if len(row) == width:
-        return len(cells) == 1 < width and bool(row[0]) and not is_number(row[0])
+        return len(cells) == 1 < width and bool(row[0])
     is_words = not any(is_number(cell) for cell in cells)
     return row[0].startswith("#") or (is_words and (len(row) != width - 1 or len(row) == 1))
 
 
-def _is_header(file: TableFile, first: Row, below: Sequence[Row]) -> bool:
+def _is_header(file: TableFile, first: Row, below: Sequence[Row], has_positions: bool) -> bool:
     """By comparing each cell of the first row with the cells under it."""
     columns = list(zip(*(row[-len(first) :][:_TELLING_COLUMNS] for row in below), strict=True))
     pairs = [(cell, column) for cell, column in zip(first, columns, strict=False) if cell]
-    has_positions = any(isinstance(column, int) for column in file.columns.values())
     names = [cell for cell in first if cell]
     if names == [str(number) for number in range(len(names))]:  # as pandas numbers its columns
         is_whole = all(cell.isdecimal() for _, column in pairs for cell in column)

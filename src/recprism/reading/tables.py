@@ -98,7 +98,7 @@ class OpenTable:
         if self.delimited:
             rejects = "SELECT line, csv_line, error_type FROM reject_errors ORDER BY line"
             for count, reject in enumerate(self.database.sql(rejects).fetchall(), 1):
-                if re.search(r"\w", reject[1]) or count == MAX_REJECTS:
+                if re.search(r"[\w\\]", reject[1]) or count == MAX_REJECTS:
                     raise self.delimited.rejection(*reject)
         return result
 

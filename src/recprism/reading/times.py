@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from recprism.errors import InputError
-from recprism.reading.cells import CLOCK, matching
+from recprism.reading.cells import CLOCK, is_number, matching
 from recprism.reading.delimited import literal
 from recprism.reading.tables import OpenTable
 
@@ -68,6 +68,8 @@ def parse_times(
             )
     if spelling:
         readings = [read(_EPOCH if spelling == "seconds" else _spelt([spelling]))]
+    elif is_number(first) and np.isfinite(epochs := read(_EPOCH)).all():
+        return epochs
     else:
         readings = [
             read(f"coalesce({_EPOCH}, {_ISO}, {_spelt(_formats(order, marks))})")

@@ -1,8 +1,7 @@
 """A table with one row for each user or item, as ids and typed columns: codes or factors."""
 
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,21 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from recprism.errors import InputError
 from recprism.reading.arrays import ARRAY_FORMATS, as_array, load_arrays
-from recprism.reading.columns import distinct_names, given_column, names_for, plain
-from recprism.reading.frames import to_arrow
+from recprism.reading.columns import distinct_names
+from recprism.reading.frames import arrow_column
 from recprism.reading.ids import refuse_respelt
 from recprism.reading.settings import as_table
 from recprism.reading.table_file import TableFile, TableInMemory
 from recprism.reading.tables import open_table, trimmed
-from recprism.reading.typed_columns import CellError, is_whole, typed_columns
-
-_MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
-_TELLING_ROWS = 20  # in fewer, any column may have a value for each row
-_ID_NAME = re.compile(r".*(?:[\W_][iI][dD]x?|[a-z]I[dD])|(?i:person|subject|participant|idx|key)")
+from recprism.reading.typed_columns import CellError, typed_columns
+from recprism.reading.user_ids import NamedColumn, best_ids, is_unnamed, named_ids, unnamed_ids
 
 
 @dataclass(frozen=True)
@@ -54,154 +49,97 @@ class UserTable:
         return numeric.to_numpy(np.float32 if is_single else np.float64)
 
 
+@dataclass(frozen=True)
+class _RawTable:
+    columns: dict[str, pa.ChunkedArray]
+    index: list[NamedColumn]
+    """Ids from outside the columns: a data frame's index, or an array stored with the matrix."""
+    place: Callable[[int], str] | None = None
+    """Gives a row's file and line."""
+
+
 def read_user_rows(source: Any, kind: str, only: list[str] | None = None) -> UserTable:
     """`kind` is codes or factors. With `only`, the rows of other users are left out unread."""
     file = _as_file(source, kind)
-    with _opened(file, kind) as (table, index, place):
-        label = kind if file.path == f"the frame of {kind}" else str(file)
-        if not len(table) or not table.num_columns:
-            raise InputError(f"{label} has no {'columns' if len(table) else 'rows'}.")
-        columns = dict(zip(table.column_names, table.columns, strict=True))
-        named, others = _id_columns(file, columns, kind, label)
-        if only is not None and not named + others and _is_unnamed(first := next(iter(columns))):
-            others = [first]
-        candidates = [(name, columns.pop(name)) for name in named + others]
-        candidates[len(named) : len(named)] = index
-        ids, certain = _best_ids(candidates, lambda row: place(row) or f"{label}, row {row + 1}")
-        rows = np.arange(len(table))
+    with _opened(file, "z" if kind == "codes" else "factor") as raw:
+        columns = dict(raw.columns)
+        rows = np.arange(max(map(len, columns.values()), default=0))
+        if not len(rows):
+            raise InputError(f"{file} has no {'rows' if columns else 'columns'}.")
+        named = [(name, columns.pop(name)) for name in named_ids(file, columns)]
+        others = [(name, columns.pop(name)) for name in unnamed_ids(columns, bool(named), kind)]
+        place = raw.place or (lambda row: f"{file}, row {row + 1}")
+        ids, certain = best_ids([*named, *raw.index, *others], place)
         if only is not None and ids is not None:
-            refuse_respelt("user", only, "the interactions", ids, label)
+            refuse_respelt("user", only, "the interactions", ids, file)
             rows = np.flatnonzero(ids.isin(only)) if ids.isin(only).any() else rows
-            columns = {name: cells.take(rows) for name, cells in columns.items()}
         # A delimiter at the end of each line leaves an empty column.
-        columns = {n: c for n, c in columns.items() if c.null_count < len(c) or not _is_unnamed(n)}
+        columns = {
+            name: cells if only is None else cells.take(rows)
+            for name, cells in columns.items()
+            if cells.null_count < len(cells) or not is_unnamed(name)
+        }
         if not columns:
-            raise InputError(f"{label} has no columns besides ids.")
+            raise InputError(f"{file} has no columns besides ids.")
         try:
             frame = pd.DataFrame(typed_columns(columns, with_classes=kind == "factors"))
         except CellError as error:
             row = int(rows[error.row])
             who = f"user {ids[row]!r}" if ids is not None and certain else f"row {row + 1}"
-            where = place(row) or label
+            where = raw.place(row) if raw.place else file
             raise InputError(f"{where}, column {error.column!r}, {who} {error}") from None
-    notes = [f"Column {name!r} of {label} was read as ids, not as values." for name in others]
-    return UserTable(label, frame, None if ids is None else ids[rows], certain, notes)
+    notes = [f"Column {name!r} of {file} was read as ids, not as values." for name, _ in others]
+    return UserTable(str(file), frame, None if ids is None else ids[rows], certain, notes)
 
 
 def _as_file(source: Any, kind: str) -> TableFile:
     if isinstance(source, TableFile):
         return source
     if isinstance(source, str | os.PathLike) or (isinstance(source, Mapping) and "path" in source):
-        return as_table(source, kind)
-    return TableInMemory(f"the frame of {kind}", content=source)
+        file = as_table(source, kind)
+        return replace(file, path=kind) if isinstance(file, TableInMemory) else file
+    return TableInMemory(kind, content=source)
 
 
 @contextmanager
-def _opened(file: TableFile, kind: str) -> Iterator[tuple[pa.Table, list[Any], Any]]:
-    """The columns, a data frame's index, and a function that gives a row's place in its file."""
-    suffix, prefix = Path(file.path).suffix.lower(), "z" if kind == "codes" else "factor"
+def _opened(file: TableFile, prefix: str) -> Iterator[_RawTable]:
+    """`prefix` begins the names of an array's columns."""
+    suffix = Path(file.path).suffix.lower()
     if isinstance(file, TableInMemory):
-        yield *_from_memory(file, file.content, prefix), lambda row: None
+        yield _from_memory(file, file.content, prefix)
     elif suffix in ARRAY_FORMATS:
         array, ids = load_arrays(file)
-        table, _ = _from_memory(file, array, prefix)
-        if ids is not None and len(ids) != len(table):
-            raise InputError(f"{file} holds {len(ids)} ids for {len(table)} rows.")
-        index = [] if ids is None else [("id", pa.array(as_array(ids, str(file))))]
-        yield table, index, lambda row: None
+        index = [] if ids is None else [("id", pa.chunked_array([as_array(ids, str(file))]))]
+        if index and len(ids) != array.shape[0]:
+            raise InputError(f"{file} holds {len(ids)} ids for {array.shape[0]} rows.")
+        yield replace(_from_memory(file, array, prefix), index=index)
     elif suffix in (".pkl", ".pickle", ".h5"):
         raise InputError(f"{file}: save it as .npy, CSV or Parquet, or pass the array in Python.")
     else:
-        with open_table(file) as opened:
-            if opened.format == "Parquet":  # pandas alone restores its index and categories
-                yield *_from_memory(file, pd.read_parquet(opened.path), prefix), lambda row: None
+        with open_table(file) as table:
+            if table.format == "Parquet":  # pandas alone restores its index and categories
+                yield _from_memory(file, pd.read_parquet(table.path), prefix)
             else:
-                table, rows = opened.fetch_all()
-                yield table, [], lambda row: opened.place(rows[row])
+                table.find_late_keys()
+                cells, rows = table.fetch_all()
+                columns = dict(zip(table.names, cells.columns, strict=True))
+                yield _RawTable(columns, [], lambda row: table.place(rows[row]))
 
 
-def _from_memory(file: TableFile, content: Any, prefix: str) -> tuple[pa.Table, list[Any]]:
+def _from_memory(file: TableFile, content: Any, prefix: str) -> _RawTable:
     if hasattr(content, "to_pandas"):  # Arrow and Polars
         content = content.to_pandas()
-    index = []
     if isinstance(content, pd.DataFrame | pd.Series | Mapping):
         try:
             frame = pd.DataFrame(content)
         except ValueError as error:
             raise InputError(f"{file} is no table: {error}.") from None
-        if frame.columns.has_duplicates:
-            twice = frame.columns[frame.columns.duplicated()][0]
-            raise InputError(f"{file} has two columns named {twice!r}.")
-        ids = to_arrow(file, pd.DataFrame({"id": frame.index.to_flat_index()}))[0]
-        index = [(str(frame.index.name or ""), ids)]
-        frame = frame.rename(columns=str)
+        labels = arrow_column(frame.index.to_flat_index().to_series())
+        index = [(str(frame.index.name or ""), labels)]
     else:
-        label = file.path.removeprefix("the frame of ")
-        frame = pd.DataFrame(as_array(content, label)).add_prefix(prefix)
-    table = to_arrow(replace(file, columns={}), frame.reset_index(drop=True))
-    return pa.table(list(map(trimmed, table.columns)), distinct_names(table.column_names)), index
-
-
-def _id_columns(
-    file: TableFile, columns: dict[str, pa.ChunkedArray], kind: str, label: str
-) -> tuple[list[str], list[str]]:
-    """The column that is named as the ids, if any, and the others that look like ids."""
-    if given := file.columns.get("user") or file.columns.get("item"):
-        named = [given_column(file, list(columns), given, "user")]
-    else:
-        usual = names_for("user") | {"id"}
-        # A column called `member` or `customer` with a few values is a factor.
-        named = [name for name in columns if plain(name) in usual]
-        named = [
-            n for n in named if plain(n) in ("user", "userid", "id") or _distinct(columns[n]) > 0.5
-        ]
-    if len(named) > 1:
-        raise InputError(f"{label}: the ids could be in {' or '.join(named)}. Keep one of them.")
-    rest = [name for name in columns if name not in named]
-    if named and len(columns[named[0]]) < _TELLING_ROWS:
-        return named, [name for name in rest[:1] if name == "column1"]
-    others = [
-        name
-        for place, name in enumerate(rest)
-        if _looks_like_ids(name, columns[name][:1000], kind, not place and not named)
-    ]
-    return named, others if len(others) <= min(_MAX_LABEL_COLUMNS, len(rest) - 1) else []
-
-
-def _looks_like_ids(name: str, cells: pa.ChunkedArray, kind: str, is_first: bool) -> bool:
-    """Whether nearly every row has a word or a whole number of its own."""
-    whole = is_whole(cells)
-    if whole is False or _distinct(cells) <= max(0.9, 2 / len(cells)):
-        return False
-    if whole is None or kind == "codes":
-        return True
-    # Ages and incomes are whole numbers too, so a factor's name must suggest ids.
-    if name == "factor0":
-        return _distinct(cells) == 1 and pd.Index(cells.to_numpy()).is_monotonic_increasing
-    is_nameless = _is_unnamed(name) and (is_first or not name.startswith("column"))
-    return is_nameless or bool(_ID_NAME.fullmatch(name))
-
-
-def _distinct(cells: pa.ChunkedArray) -> float:
-    return 0 if pa.types.is_nested(cells.type) else len(pc.unique(cells)) / len(cells)
-
-
-def _best_ids(candidates: list[Any], place: Any) -> tuple[pd.Index | None, bool]:
-    """Among columns and an index, the first that is certain to hold ids, or else the last."""
-    ids = None
-    for name, cells in candidates:
-        values = pd.Series(cells.to_pylist()).convert_dtypes()  # so that the id 7.0 is "7"
-        if values.isna().any():
-            raise InputError(f"{place(int(values.isna().argmax()))} has no id.")
-        text = values.astype(str).str.strip().str.normalize("NFC")
-        if text.str.fullmatch(r"\d\.\d{15,}e\+\d\d").all():  # as numpy.savetxt writes them
-            text = text.astype(float).astype(str)
-        ids = pd.Index(text.str.replace(r"^(\d+)\.0+$", r"\1", regex=True))
-        if not (_is_unnamed(name) and ids.str.isdigit().all()):
-            return ids, True
-    return ids, False
-
-
-def _is_unnamed(name: str) -> bool:
-    """Whether a column has no name but one that pandas, R or the file reader made up."""
-    return bool(re.fullmatch(r"column\d+|unnamed\d+|index(level0)?|[x01]?", plain(name)))
+        frame, index = pd.DataFrame(as_array(content, str(file))).add_prefix(prefix), []
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"{file} has two columns named {twice!r}.")
+    columns = (trimmed(arrow_column(cells)) for _, cells in frame.items())
+    return _RawTable(dict(zip(distinct_names(map(str, frame)), columns, strict=True)), index)
