@@ -47,7 +47,7 @@ def _load(path: Path) -> Any:
     suffix = path.suffix.lower()
     if suffix in (".npy", ".npz"):
         stored = np.load(path)
-        if not isinstance(stored, Mapping):
+        if isinstance(stored, np.ndarray):
             return stored
         with stored:
             from scipy.sparse import load_npz
@@ -68,7 +68,7 @@ def _load(path: Path) -> Any:
 
 
 def _flattened(stored: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for key, value in stored.items():
         if isinstance(value, Mapping):
             arrays |= _flattened(value, f"{prefix}{key}.")

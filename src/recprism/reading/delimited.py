@@ -117,10 +117,8 @@ def read_lists(file: TableFile, path: Path) -> pa.Table:
         cells = pc.split_pattern(lines, file.delimiter)
     else:
         cells = pc.split_pattern_regex(lines, r":?[\s,;|]+")
-    has_header = file.header
-    if has_header is None:
-        has_header = len(cells) and plain(cells[0][0].as_py()) in known_names(file)
-    cells = cells[int(has_header) :]
+    is_named = plain(cells[0][0].as_py()) in known_names(file)
+    cells = cells[int(is_named if file.header is None else file.header) :]
     rest = pc.list_slice(cells, 1)
     pairs = pa.table(
         [pc.list_element(cells, 0).take(pc.list_parent_indices(rest)), rest.flatten()], ["", ""]

@@ -54,14 +54,7 @@ def _holds_vectors(cells: pa.ChunkedArray, may_be_bare: bool = True) -> bool:
 
 
 def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
-    rows = [cell or [] for cell in cells.to_pylist()]
-    if cells.type == pa.string():
-        rows = [
-            list(map(str, parse_list(row)))
-            if re.fullmatch(LIST, row)
-            else re.split(r"[\s,;|]+", row)
-            for row in (cell or "[]" for cell in rows)
-        ]
+    rows = [_vector(cell) if isinstance(cell, str) else cell or [] for cell in cells.to_pylist()]
     for row, vector in enumerate(rows):
         if "..." in vector:
             raise CellError("was cut short with '...' when it was saved.", name, row)
@@ -70,6 +63,11 @@ def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
     kind = getattr(cells.type, "value_type", pa.string())
     columns = zip(*rows, strict=True)
     return {f"{name}{place}": pa.array(column, kind) for place, column in enumerate(columns)}
+
+
+def _vector(cell: str) -> list[str]:
+    elements = parse_list(cell) if re.fullmatch(LIST, cell) else re.split(r"[\s,;|]+", cell)
+    return list(map(str, elements))
 
 
 def _numbers(cells: pa.ChunkedArray) -> np.ndarray:
