@@ -23,7 +23,7 @@ class ACFSettings(GradientSettings):
     epochs: Epochs = 50
     learning_rate: Annotated[PositiveFloat, Range(1e-3, 3e-2, log=True)] = 0.005
     batch_size: PositiveInt = 512
-    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 100
+    latent_dim: Annotated[PositiveInt, Choice((50, 100, 200))] = 200
     """Width of all vectors."""
     l2: Annotated[NonNegativeFloat, Range(1e-5, 1e-2, log=True)] = 1e-4
     """Multiplies the sum of squared weights, beside the mean loss per user."""
