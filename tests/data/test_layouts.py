@@ -63,7 +63,12 @@ def test_a_folder_named_like_a_partition_changes_no_id(saved, monkeypatch):
 
 @pytest.mark.parametrize(
     "content",
-    ["1 10 11 12\n2 10\n3\n", "1 10 11 12 \n\n2 10 \n", "1\t10,11,12\n2\t10\n"],
+    [
+        'user,items\n1,"10,11,12"\n2,10\n',
+        "1 10 11 12\n2 10\n3\n",
+        "1 10 11 12 \n\n2 10 \n",
+        "1\t10,11,12\n2\t10\n",
+    ],
 )
 def test_a_user_and_their_items_on_each_line(content, saved):
     path = saved(content, "train.txt")
@@ -121,6 +126,8 @@ def numbered(row, header=""):
         (numbered("{n},a{n};b{n}"), "delimiter:"),
         (numbered("{n},{n},{m}", "user,item,clicked\n"), "line 4: column 'clicked' is 0"),
         ("user,item,rating,Label\n1,2,5,1\n1,3,4,-1\n", "line 3: column 'Label' is -1"),
+        ("user,item\na,x,5\nb,y,4\n", "line 2: too many columns"),
+        ("user,items\n1,a|b\n2,c|d\n", "layout: lists.*layout: table"),
         ("user,item\n1,9.78044E+12\n", "line 2.*rounded by a spreadsheet"),
         ("<!DOCTYPE html><p>user,item</p>", "is a web page"),
     ],
@@ -170,6 +177,7 @@ def test_the_time_beside_a_date_orders_a_day(header, saved):
     ("times", "message"),
     [
         (("25062023", "2012023"), "date_format"),
+        (("25062023.0", "2012023.0"), "date_format"),
         (("062523", "123122"), "date_format"),
         (("10:15", "09:00:01"), "time of day.*no order"),
     ],

@@ -1,4 +1,5 @@
 import bz2
+import csv
 import gzip
 import json
 import lzma
@@ -42,6 +43,7 @@ FRAME = pd.DataFrame(ROWS, columns=NAMES)
 VARIANTS = {
     "clean.csv": text(),
     "tabs.tsv": text(mark="\t"),
+    "r-table.txt": FRAME.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
     "spaces.txt": text(mark=" "),
     "spaced.csv": text(mark=", "),
     "european.csv": text(mark=";", rating=lambda rating: str(rating).replace(".", ",")),

@@ -252,6 +252,11 @@ def test_tags_are_not_lost_with_their_ids(row, message, tmp_path):
         metadata(tmp_path / "tags.csv", f"item,tag\n7,Drama\n{row}\n")
 
 
+def test_a_tag_of_two_words_stays_whole_in_a_line_of_tags(tmp_path):
+    tags = metadata(tmp_path / "tags.txt", "7 Film Noir, War\n", layout="lists").tags
+    assert sorted(tags["tag"].to_pylist()) == ["Film Noir", "War"]
+
+
 def test_a_json_mapping_of_item_to_tags(tmp_path):
     content = json.dumps({"007": ["Drama", "War"], "7": "Drama", "8": []}, indent=1)
     assert sorted(rows_of(metadata(tmp_path / "tags.json", content).tags)) == PAIRS

@@ -98,24 +98,27 @@ def _one_item_per_row(
 ) -> tuple[pa.Table, np.ndarray | None]:
     """Spread each row whose item is a list of items."""
     head = rows[:200]
-    if cells.matching(head["item"], cells.LIST).all():
-        lists = pa.array(
-            [
-                [str(item).strip() for item in cells.parse_list(cell) if item is not None]
-                for cell in rows["item"].to_pylist()
-            ],
-            pa.list_(pa.string()),
-        )
+    if table.file.layout == "table":
+        return rows, sources
+    if cells.matching(head["item"], r"(?s)\[.*\]").mean() > 0.5:
+        lists = pa.array(map(_items_in, rows["item"].to_pylist()), pa.list_(pa.string()))
         parents = lists.value_parent_indices().to_numpy()
         if not len(parents) or pc.any(pc.starts_with(lists.flatten(), "{")).as_py():
             raise InputError(f"{table.file} has no lists of item ids. Save one row for each pair.")
         rows = rows.drop_columns("item").take(parents).append_column("item", lists.flatten())
         return rows, parents if sources is None else sources[parents]
-    is_list = cells.matching(head["item"], r"[a-zA-Z]*\d+([ ,;|]+[a-zA-Z]*\d+)+")
+    is_list = cells.matching(head["item"], r"\w+([,;|]\w+)+|[a-zA-Z]*\d+([ ,;|]+[a-zA-Z]*\d+)+")
     if is_list.mean() > 0.5 and len(head["user"].unique()) == len(head) > 1:
         problem = f"the item {head['item'][is_list.argmax()].as_py()[:40]!r} looks like a list."
-        raise InputError(f"{table.file}: {problem} {lists_advice(table.file)}")
+        raise InputError(
+            f"{table.file}: {problem} {lists_advice(table.file)} If not, give `layout: table`."
+        )
     return rows, sources
+
+
+def _items_in(cell: str) -> list[str]:
+    items = cells.parse_list(cell) if cell.startswith("[") else [cell]
+    return [str(item).strip() for item in items if item is not None]
 
 
 def _refuse_damaged_ids(table: OpenTable, rows: pa.Table, error: RowError) -> None:

@@ -15,7 +15,8 @@ PART_NAMES = {
 }
 _OUTCOME = re.compile(
     r"labels?|target|y|feedback|response|reward|(is|has|was)?"
-    r"(click(s|ed)?|liked?|purchased?|bought|buy|recommend(ed)?|positive|relevant|interacted)"
+    r"(click(s|ed)?|liked?|purchased?|bought|buy|recommend(ed)?|positive|relevant|interacted"
+    r"|watched|viewed|played|converted)"
 )
 _NO_ID = re.compile(
     rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T].*)?|{CLOCK}"
@@ -73,11 +74,15 @@ def _clock_of(table: OpenTable, date: str) -> str | None:
     else:
         wanted = ("time", "timeofday", "clock", plain(date).replace("date", "time"))
         names = [name for name in table.names if plain(name) in wanted and name != date]
-    names = [
-        n for n in names if (head := table.head(n)) and all(re.fullmatch(CLOCK, c) for c in head)
-    ]
-    is_day = names and not any(":" in cell.replace(" 00:00:00", "") for cell in table.head(date))
-    return names[0] if is_day else None
+    for name in names:
+        clocks = [bool(re.fullmatch(CLOCK, cell)) for cell in table.head(name)]
+        if sum(clocks) > len(clocks) / 2 and all(map(_is_day, table.head(date))):
+            return name
+    return None
+
+
+def _is_day(cell: str) -> bool:
+    return len(cell) == 8 if is_number(cell) else ":" not in cell.replace(" 00:00:00", "")
 
 
 def _roles_by_place(table: OpenTable) -> dict[str, str]:

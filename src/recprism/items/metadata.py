@@ -17,7 +17,7 @@ from recprism.items.tag_cells import read_tags
 from recprism.items.tag_names import with_names
 from recprism.reading.cells import matching
 from recprism.reading.columns import missing_column, plain
-from recprism.reading.delimited import literal
+from recprism.reading.delimited import lists_advice, literal
 from recprism.reading.ids import ROUNDED, refuse_respelt
 from recprism.reading.settings import as_table
 from recprism.reading.table_file import TableFile
@@ -143,7 +143,8 @@ def _find_roles(table: OpenTable, wanted: str) -> dict[str, str]:
     found = {role: table.column(role) or by_place.get(role) for role in _ROLES}
     for role in ("item", wanted):
         if not found[role]:
-            raise missing_column(table.file, table.names, role)
+            error = missing_column(table.file, table.names, role)
+            raise error if table.has_header else InputError(f"{error} {lists_advice(table.file)}")
     return {role: name for role, name in found.items() if name}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-NO_VALUE = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-")
+NO_VALUE = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "(none)", "\\n", "-")
 TRUTHS = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(
     ("false", "f", "no", "n"), False
 )

@@ -1,6 +1,7 @@
 """Delimited text, as a scan for DuckDB."""
 
 import csv
+import re
 from itertools import islice
 from pathlib import Path
 
@@ -8,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recprism.errors import InputError
-from recprism.reading.columns import known_names, plain
+from recprism.reading.columns import known_names, names_for, plain
 from recprism.reading.dialect import HEAD_ROWS, Dialect, find_dialect, lines_of
-from recprism.reading.header import find_header
+from recprism.reading.header import count_names, find_header
 from recprism.reading.table_file import TableFile
 
 MAX_REJECTS = 100_000
@@ -27,6 +28,7 @@ class DelimitedText:
         self.file, self.path = file, path
         self.dialect = found = find_dialect(file, path)
         ends, rows = self._head()
+        self._is_quoted = next(lines_of(path)).startswith('"')
         self.is_spaced = found.delimiter == " "
         is_aligned = self.is_spaced and len({len(row) for row in rows if any(row)}) > 1
         if is_aligned or found.quoting == "backslash":
@@ -35,10 +37,9 @@ class DelimitedText:
         start, self.has_header = find_header(file, rows)
         below = [row for row in rows[start + self.has_header :] if any(row)]
         self.header = rows[start] if self.has_header else [""] * len(rows[start])
-        if self.has_header and {len(row) for row in below} == {len(self.header) + 1}:
-            # Either each row ends in a delimiter, or it begins with R's row names.
-            self.header = [""] * any(row[-1] for row in below) + self.header
-        self.head = [row for row in below if len(row) == len(self.header)]
+        if self.has_header and self._has_row_names(below):
+            self.header = ["", *self.header]
+        self.head = [row for row in below if len(row) >= len(self.header)]
         self.skipped = ends[start + self.has_header]
         self._skipped_rows = start + self.has_header
         first = "header" if self.has_header else "no header, first row"
@@ -85,6 +86,13 @@ class DelimitedText:
             f"(the table has {len(self.header)}; read as {self.format}).{advice}"
         )
 
+    def _has_row_names(self, rows: list[list[str]]) -> bool:
+        """R's write.table puts no name above the first column, and by default quotes the others."""
+        if {len(row) for row in rows} != {len(self.header) + 1} or not any(r[-1] for r in rows):
+            return False
+        is_like_r = self._is_quoted or not count_names(self.header, names_for("user", "item"))
+        return is_like_r and len({row[0] for row in rows}) == len(rows)
+
     def _head(self) -> tuple[list[int], list[list[str]]]:
         records = list(islice(self.dialect.records(lines_of(self.path)), HEAD_ROWS))
         rows = [
@@ -111,16 +119,22 @@ def lists_advice(file: TableFile) -> str:
 
 
 def read_lists(file: TableFile, path: Path) -> pa.Table:
-    """A row for the first id of each line with each id after it."""
-    lines = pa.array([line.strip() for line in lines_of(path)], pa.large_string())
-    if file.delimiter and file.delimiter != " ":
-        cells = pc.split_pattern(lines, file.delimiter)
-    else:
-        cells = pc.split_pattern_regex(lines, r":?[\s,;|]+")
-    is_named = plain(cells[0][0].as_py()) in known_names(file)
-    cells = cells[int(is_named if file.header is None else file.header) :]
-    rest = pc.list_slice(cells, 1)
-    pairs = pa.table(
-        [pc.list_element(cells, 0).take(pc.list_parent_indices(rest)), rest.flatten()], ["", ""]
+    """A row for the first id of each line with each entry after it."""
+    lines = pa.array(list(lines_of(path)), pa.large_string())
+    if file.quoting != "none":
+        lines = pc.replace_substring_regex(lines, r'["\[\]]', "")
+    given = re.escape(file.delimiter.strip(" ")) if file.delimiter else ""
+    parts = pc.split_pattern_regex(
+        pc.utf8_trim_whitespace(lines), given or r":?[\s,;|]+", max_splits=1
     )
+    is_named = plain(parts[0][0].as_py()) in known_names(file)
+    parts = parts[int(is_named if file.header is None else file.header) :]
+    parts = parts.filter(pc.equal(pc.list_value_length(parts), 2))
+    ids, lists = (pc.list_element(parts, place) for place in (0, 1))
+    # Spaces separate the entries only if nothing else does, since a tag may have several words.
+    marks = given or r"[\t,;|]"
+    if not given and not pc.any(pc.match_substring_regex(lists, marks)).as_py():
+        marks = r"\s+"
+    entries = pc.split_pattern_regex(lists, marks)
+    pairs = pa.table([ids.take(pc.list_parent_indices(entries)), entries.flatten()], ["", ""])
     return pairs.filter(pc.not_equal(pairs[1], ""))

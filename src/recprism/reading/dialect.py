@@ -55,6 +55,8 @@ def find_dialect(file: TableFile, path: Path) -> Dialect:
     head = list(islice((line for line in lines_of(path) if re.search(r"\w", line)), HEAD_ROWS))
     if not head:
         raise InputError(f"{file} is empty.")
+    if head[0].startswith('{"'):
+        raise InputError(f"{file} holds JSON, so its name must end in .json or .jsonl.")
     is_movielens = path.suffix == ".dat" and "::" in head[0]
     delimiter = file.delimiter or ("::" if is_movielens else _find_delimiter(file, head))
     if file.quoting or path.suffix in _NEVER_QUOTED:

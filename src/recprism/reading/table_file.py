@@ -18,7 +18,7 @@ class TableFile:
     delimiter: str | None = None
     quoting: str | None = None
     header: bool | None = None
-    layout: str = "table"
+    layout: str | None = None
     date_format: str | None = None
     tag_separator: str | None = None
     part: str | None = None

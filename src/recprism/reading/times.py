@@ -43,9 +43,9 @@ def parse_times(
         table.database.register("timed", pa.table({"timestamp": cells[:rows]}))
         return table.fetch(f"SELECT {expression} AS seconds FROM timed")[0].to_numpy()
 
-    def all_fit(spelling: str) -> bool:
+    def most_fit(spelling: str) -> bool:
         dates = (read(_spelt([spelling]), rows) for rows in (100, None))
-        return all(((found > _YEAR_1900) & (found < _YEAR_2100)).all() for found in dates)
+        return all(((found > _YEAR_1900) & (found < _YEAR_2100)).mean() > 0.6 for found in dates)
 
     if cells.null_count:
         raise error(
@@ -58,11 +58,11 @@ def parse_times(
             f"columns with {file.given_as('columns: {timestamp: [DATE, TIME]}')}.",
             0,
         )
-    if not spelling and first.isdecimal():
-        spelling = next(filter(all_fit, _DIGITS_YEAR_FIRST), None)
-        if not spelling and (other := next(filter(all_fit, _DIGITS_YEAR_LAST), None)):
+    if not spelling and first.removesuffix(".0").isdecimal():
+        spelling = next(filter(most_fit, _DIGITS_YEAR_FIRST), None)
+        if not spelling and (other := next(filter(most_fit, _DIGITS_YEAR_LAST), None)):
             raise error(
-                f"{first!r} and all the others could be dates or numbers of seconds. Say which "
+                f"{first!r} and the others could be dates or numbers of seconds. Say which "
                 f'with `date_format:`, such as "{other}" or seconds.',
                 0,
             )
@@ -104,7 +104,8 @@ def _formats(order: str, marks: str) -> list[str]:
 def _spelt(formats: list[str]) -> str:
     cell = "timestamp"
     if re.fullmatch("(%[YymdHMS])+", formats[0]):
-        # Saved as a number, 02012023 has lost its zero.
+        # Saved as a number, 02012023 has lost its zero, and may end in .0.
         width = len(datetime(2000, 1, 1).strftime(formats[0]))
+        cell = "regexp_replace(timestamp, '\\.0$', '')"
         cell = f"if(length({cell}) IN ({width - 1}, {width}), lpad({cell}, {width}, '0'), NULL)"
     return f"epoch(try_strptime({cell}, [{', '.join(map(literal, formats))}]))"

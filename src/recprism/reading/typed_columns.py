@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from recprism.reading.cells import LIST, is_missing, numbers, parse_list, why_no_number
+from recprism.reading.cells import LIST, is_missing, matching, numbers, parse_list, why_no_number
 
 _BARE_VECTOR = r"[-+.\deE]+([\s;|]+[-+.\deE]+)+|[-+\d]*\.[-+\deE]+(, ?[-+.\deE]+)+"
 _AMOUNT = r"[$€£]? ?-?\d[\d.,]* ?[%$€£]?"
@@ -59,7 +59,9 @@ def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
         if "..." in vector:
             raise CellError("was cut short with '...' when it was saved.", name, row)
         if len(vector) != len(rows[0]) or not vector:
-            raise CellError(f"has {len(vector)} values, and the first {len(rows[0])}.", name, row)
+            raise CellError(
+                f"has length {len(vector)}, and the first row {len(rows[0])}.", name, row
+            )
     kind = getattr(cells.type, "value_type", pa.string())
     columns = zip(*rows, strict=True)
     return {f"{name}{place}": pa.array(column, kind) for place, column in enumerate(columns)}
@@ -96,24 +98,25 @@ def _finite(name: str, cells: pa.ChunkedArray) -> np.ndarray:
 
 
 def _factor(name: str, cells: pa.ChunkedArray) -> Any:
-    """Words are classes. A few words among numbers or truth values are taken for mistakes."""
-    if pa.types.is_dictionary(cells.type) and not cells.null_count:
-        return cells.to_pandas().array
-    if cells.type == pa.string():
-        # "None" and "-" name a class as often as they mark a gap.
-        missing = is_missing(cells) & ~np.isin(
-            cells.to_numpy(zero_copy_only=False), ["None", "none"]
-        )
-        text = pd.Series(cells.to_pylist()).mask(missing)
-        # Single letters are classes beside other letters, as F is beside M.
-        is_value = np.isfinite(_numbers(cells)) | text.str.fullmatch(_AMOUNT).to_numpy(
-            bool, na_value=False
-        )
-        is_letter = text.str.fullmatch("[A-Za-z]").to_numpy(bool, na_value=False)
-        words = ~is_value & ~missing
-        if words.any() and (is_value & ~is_letter).sum() < len(text) / 2:
-            if missing.any():
-                raise CellError("is empty or NaN, where a class is needed.", name, missing.argmax())
-            return pd.Categorical(text)
-    values = _finite(name, cells)
-    return values == 1 if np.isin(values, (0, 1)).all() else values
+    if pa.types.is_dictionary(cells.type):
+        classes = cells.to_pandas().array
+    elif cells.type == pa.string() and _holds_classes(cells):
+        # "None" names a class, such as that of no degree, as often as it marks a gap.
+        gaps = is_missing(cells) & ~matching(cells, "[Nn]one")
+        classes = pd.Categorical(pd.Series(cells.to_pylist()).mask(gaps))
+    else:
+        values = _finite(name, cells)
+        return values == 1 if np.isin(values, (0, 1)).all() else values
+    if len(empty := np.flatnonzero(classes.isna())):
+        cell = cells[int(empty[0])].as_py()
+        found = f"{cell!r}, which marks a gap" if cell else "empty"
+        raise CellError(f"is {found}. Give every user a class, such as 'unknown'.", name, empty[0])
+    return classes
+
+
+def _holds_classes(cells: pa.ChunkedArray) -> bool:
+    """Whether most cells are words. A few words among numbers or truth values are mistakes."""
+    is_value = np.isfinite(numbers(cells)) | matching(cells, _AMOUNT)
+    has_words = (~is_value & ~is_missing(cells)).any()
+    # A single letter is a class beside other letters, as F is beside M.
+    return bool(has_words and (is_value & ~matching(cells, "[A-Za-z]")).mean() < 0.5)
