@@ -24,7 +24,7 @@ _WORD = re.compile(
     rf"(?:(?<!\S)-(?=\d))?(?:[^\W_]|[*?\u0590-\u1dff\u3099\u309a{_SYMBOLS}])+[+#]*(?:(?<=^\w)-$)?"
 )
 _GAPS = re.compile(r"(?<!\d) | (?!\d)|[*?]")
-_PLACEHOLDER = re.compile(r"[-–—_.?/,;|'\"()\[\]\s]*")
+_PLACEHOLDER = re.compile(r"[-–—\w.?/,;|'\"()\[\]\s]*")
 
 
 class TagList(Settings):

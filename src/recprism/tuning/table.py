@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 from recprism.errors import InputError
 from recprism.reading.settings import as_table
@@ -33,7 +34,7 @@ def read_settings_table(source: Any) -> dict[tuple[str, str, int], dict[str, Any
         row = dict(zip(columns, cells, strict=True))
         for key in (key for key in _KEYS if row[key] is None):
             raise InputError(f"{path}: the row that begins {str(cells[0] or '')!r} has no {key}.")
-        dataset, model, seed = (str(row.pop(key)).strip().lower() for key in _KEYS)
+        dataset, model, seed = (normalize("NFKC", str(row.pop(key))).lower() for key in _KEYS)
         seed = seed.removesuffix(".0")
         if not seed.isdecimal():
             raise InputError(f"{path}: the seed {seed!r} of {dataset}, {model} is not a number.")
