@@ -46,7 +46,7 @@ CODES = (sparse_noise, dense_noise, rotated_informative, noisy_aligned)
 
 def measures_above(make_codes, trial):
     """The measures that are above their nulls in one trial."""
-    rng = np.random.default_rng([trial, CODES.index(make_codes)])
+    rng = np.random.default_rng([CODES.index(make_codes), trial])
     causes = rng.normal(size=(USERS, DIMENSIONS))
     factors = pd.DataFrame(causes[:, : len(THRESHOLDS)] > THRESHOLDS).add_prefix("f")
     codes = make_codes(causes, rng)

@@ -6,7 +6,9 @@ from pathlib import Path
 from pydantic_core import to_jsonable_python
 
 from recprism.datasets.settings import ColumnSettings, DatasetSettings, InteractionFiles
+from recprism.dimensions.settings import SteeringSettings
 from recprism.factors.settings import FactorSettings
+from recprism.lenses.settings import LensSettings
 from recprism.models.base import model_class
 from recprism.models.space import Choice, search_space
 from recprism.models.table import MODELS
@@ -32,7 +34,9 @@ BLOCKS = {
     "`datasets.<name>.factors`": FactorSettings,
     "`tuning`": TuningSettings,
     "`measures`": StudyMeasures,
+    "`steering`": SteeringSettings,
     "`models.<name>`": ModelEntry,
+    "`models.<name>.lens`": LensSettings,
 }
 
 

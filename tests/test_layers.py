@@ -10,7 +10,17 @@ LAYERS = [
     *("errors", "settings", "files", "bundle", "messages", "sheets"),
     *("reading", "interactions", "items", "factors", "datasets"),
     *("models.costs", "models.space", "models.base", "training", "models"),
-    *("effectiveness", "tuning", "explanations", "measures", "study", "jobs", "summary"),
+    *(
+        "effectiveness",
+        "tuning",
+        "explanations",
+        "lenses",
+        "measures",
+        "dimensions",
+        "study",
+        "jobs",
+        "summary",
+    ),
     *("api", "commands", "cli", "__init__", "__main__"),
 ]
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from recprism.errors import InputError
 
-COMMANDS = ("init", "check", "run", "status", "audit", "recommend")
+COMMANDS = ("init", "check", "run", "status", "audit", "describe", "recommend")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from recprism.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
     import pyarrow as pa
 
 
@@ -75,6 +76,12 @@ def read_parquet(path: Path) -> "pa.Table":
 
     with reading(path):
         return pq.ParquetFile(path, page_checksum_verification=True).read()
+
+
+def read_indexed(path: Path) -> "pd.DataFrame":
+    """A Parquet file whose first column holds ids, as a frame indexed by them."""
+    frame = read_parquet(path).to_pandas()
+    return frame.set_index(frame.columns[0])
 
 
 def read_pairs(path: Path, first: str, second: str) -> list[tuple[Any, Any]]:

@@ -9,7 +9,7 @@ from recprism.errors import InputError, suggestion
 Block = TypeVar("Block", bound=BaseModel)
 
 
-def checked(schema: type[Block], values: dict[str, Any]) -> Block:
+def checked(schema: type[Block], values: Any) -> Block:
     """Keyword arguments as a block of settings, or an InputError that names the mistake."""
     try:
         return schema.model_validate(values)
@@ -35,6 +35,10 @@ def describe(error: ValidationError, schema: type[BaseModel], *prefix: str) -> s
             problem = f"{mistake['msg'].replace('Input s', 's')}, not {mistake['input']!r}."
     key = ".".join([*prefix, *location])
     return f"{key}: {problem}".strip() if key else problem
+
+
+def dimension_names(count: int) -> list[str]:
+    return [f"z{number}" for number in range(1, count + 1)]
 
 
 def shortened(text: str, length: int) -> str:

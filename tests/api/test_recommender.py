@@ -68,7 +68,7 @@ def test_an_explanation_adds_up_to_the_score(runs):
         ("ama", ["--user", "7"], "Unknown user id: '7'"),
         ("ama", ["--items", "i1", "x", "y"], "Unknown item id: 'x', 'y'"),
         ("ama", ["--user", "007", "-k", "0"], "at least 1"),
-        ("puresvd", ["--user", "007", "--explain"], "Only AMA"),
+        ("puresvd", ["--user", "007", "--steer", "z9=1"], "no dimension 'z9'. They are z1 to z4"),
     ],
 )
 def test_mistakes_get_a_message(name, arguments, message, runs):

@@ -18,6 +18,14 @@ def study(text=""):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("models: {ease: {}, x: {of: ease, lens: ica}}", "models.x.of: EASE has no user codes."),
+        ("models: {elsa: {lens: ica}}", "with both `of` and `lens`"),
+        ("models: {elsa: {}, x: {of: els, lens: ica}}", "Did you mean 'elsa'?"),
+        (
+            "models: {elsa: {}, x: {of: elsa, lens: ica, epochs: 3}}",
+            "models.x.epochs: a lens reuses",
+        ),
+        ("models: {elsa: {}, x: {of: elsa, lens: pca}}", "'ica', 'tags' or 'sae'"),
         ("seed: [1]", "seed: unknown key. Did you mean 'seeds'?"),
         ("tuning: {trails: 3}", "tuning.trails: unknown key. Did you mean 'trials'?"),
         ("tuning: {trials: 0}", "tuning.trials: should be greater than 0, not 0."),

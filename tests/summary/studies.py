@@ -54,6 +54,8 @@ def invent(folder, study, unfinished=(), has_tags=True, counts=(USERS, 30, 600),
             contents["measures"] = _measures(
                 study.representation_measures, has_tags, chosen, random
             )
+        if study.measures_steering and recipe.model.has_codes:
+            contents["steering"] = _steering(random)
         if "facets" in recipe.fixed and run[2] == min(study.seeds):
             contents["facets"] = _facets(recipe.fixed["facets"], random)
         for stem, content in contents.items():
@@ -149,6 +151,18 @@ def _measures(names, has_tags, chosen, random):
         "factors": NASTY,
         "matrices": {"importance": random.dirichlet([1] * 3, len(NASTY)).T.tolist()},
     }
+
+
+def _steering(random):
+    values = {
+        "steering": random.uniform(0.1, 0.2),
+        "steering_rotated": 0.1,
+        "steering_ceiling": 0.3,
+    }
+    curve = [
+        {"strength": push, "share": 0.1 + push / 9, "ndcg@10": 0.4 - push / 25} for push in (0, 1)
+    ]
+    return {"values": values, "missing": {}, "controls": [], "curve": curve}
 
 
 def _facets(count, random):

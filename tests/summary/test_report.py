@@ -95,14 +95,14 @@ def test_the_answers_find_what_was_planted(tmp_path):
 
 
 def test_the_answers_say_when_the_runs_are_too_few(tmp_path):
-    _, null, *links = answers(tmp_path, study_of(seeds=[1, 2]))
+    _, null, *links, _ = answers(tmp_path, study_of(seeds=[1, 2]))
     assert null.startswith("None detected.")
     assert all(link.startswith("The runs are too few to tell") for link in links)
     results = invent(tmp_path, study_of(["puresvd"], seeds=[1]))
     results.runs[0].draws["disentanglement"]["rotated"] = [0.3]
     assert "needs two rotations" in findings(results, Correlations(results))[1].answers["films"]
 
-    best, *rest = answers(tmp_path, study_of(seeds=[1]), has_tags=False)
+    best, *rest, _ = answers(tmp_path, study_of(seeds=[1]), has_tags=False)
     assert "seeds are too few" in best
     assert rest == [f"Cannot tell: {NO_FACTORS}."] * 3
 

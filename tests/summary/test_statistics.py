@@ -132,3 +132,21 @@ def test_the_reports_questions_are_adjusted_as_a_family_of_their_own(tmp_path):
     assert partners == [{"ndcg@10"}, {"lime_global"}, {"shap_global"}]
     expected = stats.false_discovery_control([row.p_permutation for row in main])
     assert [row.p_adjusted for row in main] == pytest.approx(expected)
+
+
+def test_a_model_and_its_lenses_count_as_one_run(tmp_path):
+    def measures(dataset, model, seed):
+        values = np.random.default_rng([len(model.partition("-")[0]), seed]).random(2)
+        return dict(zip(["disentanglement", "mig"], values, strict=True))
+
+    plain = {"puresvd": {}, "multivae": {}}
+    lenses = {
+        f"{name}-{kind}": {"of": name, "lens": kind} for name in plain for kind in ("ica", "tags")
+    }
+    found = []
+    for models in (plain, plain | lenses):
+        results = invent(tmp_path, study_of(models, seeds=[1, 2, 3, 4, 5]), values=measures)
+        row = Correlations(results).find("dataset", "films", "disentanglement", "mig")
+        found.append((row.n, row.dof, row.r, row.p, row.p_permutation))
+    assert found[1] == pytest.approx(found[0])
+    assert len(compare(results, results.datasets[0], ["ndcg@10"])) == 1

@@ -43,6 +43,10 @@ RESULTS = study_folder(study.name)
 DATA = f"{RESULTS}/data/{{dataset}}"
 RUN = f"{RESULTS}/runs/{{dataset}}/{{model}}/{{seed}}"
 RUN_LOG = "{dataset}/{model}/{seed}.log"
+FITTED_ENTRIES = "|".join(re.escape(name) for name, entry in study.models.items() if not entry.lens)
+LENS_ENTRIES = (
+    "|".join(re.escape(name) for name, entry in study.models.items() if entry.lens) or "(?!)"
+)
 ENVIRONMENT = str(BUNDLE / "envs/recprism.yaml")
 
 

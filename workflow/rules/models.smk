@@ -36,6 +36,8 @@ rule fit:
         codes=update(f"{RUN}/codes.parquet"),
     log:
         f"{RESULTS}/logs/fit/{RUN_LOG}",
+    wildcard_constraints:
+        model=FITTED_ENTRIES,
     conda:
         ENVIRONMENT
     threads: training_threads

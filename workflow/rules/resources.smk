@@ -5,7 +5,7 @@ from recprism.jobs.attempts import exhausted
 from recprism.jobs.estimates import estimate_preparing, estimate_reading, estimate_run
 
 CLUSTER = study.cluster
-LOAD_A_MODEL = {"tune", "fit", "effectiveness", "facets"}
+LOAD_A_MODEL = {"tune", "fit", "effectiveness", "facets", "lens", "dimensions", "steering"}
 
 
 def size_of(dataset):

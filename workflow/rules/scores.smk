@@ -27,6 +27,7 @@ rule effectiveness:
 
 rule measures:
     input:
+        unpack(model_if_sparse),
         codes=f"{RUN}/codes.parquet",
         factors=f"{DATA}/{{seed}}/factors.parquet",
         factor_notes=f"{DATA}/{{seed}}/factors.json",
@@ -63,7 +64,7 @@ rule facets:
     resources:
         **estimates("facets"),
     params:
-        settings=facet_settings,
+        settings=no_settings,
         code=code_and_model("facets"),
         device=study.device,
     script:

@@ -97,12 +97,42 @@ def measure_settings(wildcards):
     return {
         "measures": study.measures_for(wildcards.dataset).model_dump(),
         "names": sorted(study.representation_measures),
+        "lens": lens_kind(wildcards),
         "seed": int(wildcards.seed),
     }
 
 
-def facet_settings(wildcards):
+def lens_settings(wildcards):
+    return {"lens": study.models[wildcards.model].lens.model_dump(), "seed": int(wildcards.seed)}
+
+
+def steering_settings(wildcards):
+    return {"steering": study.steering.model_dump(), "seed": int(wildcards.seed)}
+
+
+def no_settings(wildcards):
     return {}
+
+
+def lens_kind(wildcards):
+    lens = study.models[wildcards.model].lens
+    return lens and lens.kind
+
+
+def lens_inputs(wildcards):
+    """The model that a lens is `of`; and for a tags lens, the study's own factors if it has any."""
+    fitted = RUN.format(**dict(wildcards.items()) | {"model": study.fitted_entry(wildcards.model)})
+    inputs = {"model": f"{fitted}/model.npz", "description": f"{fitted}/model.json"}
+    if lens_kind(wildcards) == "tags" and study.datasets[wildcards.dataset].user_factors:
+        inputs["factors"] = f"{DATA}/{{seed}}/factors.parquet".format(**wildcards)
+    return inputs
+
+
+def model_if_sparse(wildcards):
+    """A sparse autoencoder is measured beside untrained ones, which read the model's state."""
+    return (
+        {"model": f"{RUN}/model.npz".format(**wildcards)} if lens_kind(wildcards) == "sae" else {}
+    )
 
 
 def tuning_if_needed(wildcards):
@@ -112,13 +142,17 @@ def tuning_if_needed(wildcards):
 
 def run_results(dataset, model, seed):
     """The files that a run hands to the summaries."""
-    recipe = study.recipes[dataset, model, seed]
+    recipe, lens = study.recipes[dataset, model, seed], study.models[model].lens
+    is_steered = study.measures_steering and recipe.model.has_codes
+    is_first = seed == min(study.seeds)
     wanted = {
         "model.json": True,
-        "tuning.json": recipe.needs_search,
+        "tuning.json": recipe.needs_search and not lens,
         "effectiveness.json": study.ranking_metrics,
         "measures.json": study.representation_measures and recipe.model.has_codes,
-        "facets.json": issubclass(recipe.model, AMA) and seed == min(study.seeds),
+        "steering.json": is_steered,
+        "dimensions.json": (is_steered or lens) and is_first,
+        "facets.json": issubclass(recipe.model, AMA) and is_first and not lens,
     }
     folder = RUN.format(dataset=dataset, model=model, seed=seed)
     return [f"{folder}/{name}" for name, is_wanted in wanted.items() if is_wanted]

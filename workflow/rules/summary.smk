@@ -17,7 +17,14 @@ PER_USER = [
     for path in SUMMARISED
     if path.endswith("effectiveness.json")
 ]
-SHEET_NAMES = "metrics verdicts datasets factors hyperparameters trials correlations comparisons"
+# A dimension's stability is taken from the codes of the entry's other seeds.
+CODES = [
+    f"{RUN}/codes.parquet".format(dataset=dataset, model=model, seed=seed)
+    for (dataset, model, seed), paths in RUN_FILES.items()
+    if paths
+    and any("dimensions.json" in path for path in RUN_FILES[dataset, model, min(study.seeds)])
+]
+SHEET_NAMES = "metrics verdicts datasets factors hyperparameters trials correlations comparisons dimensions controls"
 SHEETS = {name: f"{RESULTS}/{name}.csv" for name in SHEET_NAMES.split()}
 with plain_errors():
     SHEETS = sparing(study.tuning.table, SHEETS, RESULTS)
@@ -29,6 +36,7 @@ rule summarise:
     input:
         SUMMARISED,
         PER_USER,
+        CODES,
         trigger=rerun_trigger("summarise"),
     output:
         **SHEETS,
@@ -82,6 +90,7 @@ rule report:
     input:
         SUMMARISED,
         PER_USER,
+        CODES,
         figures=f"{RESULTS}/figures",
         provenance=f"{RESULTS}/provenance.json",
         trigger=rerun_trigger("report"),

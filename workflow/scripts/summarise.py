@@ -6,6 +6,7 @@ from recprism.summary import csv_files
 from recprism.summary.comparisons import comparisons
 from recprism.summary.console import closing_text
 from recprism.summary.correlations import Correlations
+from recprism.summary.dimensions import control_sheet, dimension_sheet
 from recprism.summary.results import Results
 
 with running_job(snakemake) as job:
@@ -16,6 +17,8 @@ with running_job(snakemake) as job:
     csv_files.factors(results).write(job.output["factors"])
     csv_files.hyperparameters(results).write(job.output["hyperparameters"])
     csv_files.trials(results).write(job.output["trials"])
+    dimension_sheet(results).write(job.output["dimensions"])
+    control_sheet(results).write(job.output["controls"])
     Correlations(results).sheet().write(job.output["correlations"])
     comparisons(results).write(job.output["comparisons"])
     write_text(job.output["closing"], closing_text(results))

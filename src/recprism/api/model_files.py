@@ -8,7 +8,7 @@ import pyarrow as pa
 from recprism.errors import InputError
 from recprism.factors.items import factors_of_seen_items
 from recprism.factors.settings import FactorSettings
-from recprism.files import read_parquet
+from recprism.files import read_indexed, read_parquet
 from recprism.items.labels import ItemLabels
 from recprism.models.storage import TrainedModel
 
@@ -31,7 +31,7 @@ def labels_of_run(path: Path, trained: TrainedModel) -> ItemLabels:
     data = dataset.parent.parent / "data" / dataset.name
     titles, tags = (_read_or_empty(data / f"{kind}s.parquet", kind) for kind in ("title", "tag"))
     if (stored := data / run.name / "item_factors.parquet").exists():
-        factors = read_parquet(stored).to_pandas().set_index("item")
+        factors = read_indexed(stored)
     else:  # a study of ranking metrics alone makes no factors
         seed = trained.model.seed
         factors = factors_of_seen_items(

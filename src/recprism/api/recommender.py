@@ -1,7 +1,7 @@
 """A trained model in use, in the user's own ids."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,30 +11,47 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from recprism.api.model_files import labels_of_run, model_path
+from recprism.api.steering_result import Steering
+from recprism.dimensions.attribution import contributions
+from recprism.dimensions.coded_model import CodedModel
+from recprism.dimensions.controls import offset_of
+from recprism.dimensions.description import describe_model
+from recprism.dimensions.lensing import put_lens
+from recprism.dimensions.settings import SteeringSettings
+from recprism.dimensions.steering import measure_steering
+from recprism.dimensions.stored import write_parts
 from recprism.effectiveness.evaluation import evaluate_model
 from recprism.effectiveness.names import USUAL_METRICS, spell_metric
 from recprism.effectiveness.ranking import NO_ITEM, rank_encoded
 from recprism.errors import InputError
 from recprism.explanations.user import trace
-from recprism.interactions.matrices import indicator
+from recprism.factors.kinds import factor_frame
+from recprism.interactions.matrices import SplitMatrices, indicator
 from recprism.items.labels import ItemLabels
+from recprism.lenses.lens import Lens
+from recprism.lenses.marks import mark
+from recprism.lenses.settings import LensKind, LensSettings
+from recprism.messages import checked, dimension_names
 from recprism.models.ama import AMA
 from recprism.models.base import as_array
-from recprism.models.inference import dimension_names, encoded_chunks, user_codes
-from recprism.models.storage import TrainedModel, read_model_file, write_model_file
+from recprism.models.inference import encoded_chunks
+from recprism.models.storage import TrainedModel, read_model_file
+from recprism.settings import checked_seed
 
 if TYPE_CHECKING:
     from recprism.api.split import Split
 
 Id = str | int
+Chunks = Iterable[tuple[slice, Any]]
 
 
 class Recommender:
     """What `fit`, `tune` and `load_model` give. Ids are text; a number stands for its digits."""
 
-    def __init__(self, trained: TrainedModel, labels: ItemLabels) -> None:
+    def __init__(self, trained: TrainedModel, labels: ItemLabels, lens: Lens | None = None) -> None:
         self.trained = trained
         self.labels = labels
+        self.lens = lens
 
     @property
     def users(self) -> list[str]:
@@ -60,26 +77,53 @@ class Recommender:
     ) -> dict[str, float]:
         """Ranking metrics on the test set of the split that the model was fitted on."""
         names = [metrics] if isinstance(metrics, str) else list(metrics)
-        task = split.matrices.test_task
-        has_same_ids = (split.users, split.items) == (self.users, self.items)
-        if not has_same_ids or (task.histories != self.trained.history).nnz:
-            raise InputError(
-                "The model was fitted on another split, so it may have seen this one's test set. "
-                "Evaluate it on its own split, or fit it on this one."
-            )
+        task = self._own(split).test_task
         means = evaluate_model(self.trained.model, task, list(map(spell_metric, names)))[1].means
         return {name: means[spell_metric(name)] for name in names}
 
     def user_codes(self) -> pd.DataFrame:
         """Every user's code, indexed by user id, with the columns z1, z2, …"""
-        model = self.trained.model
-        if not model.has_codes:
-            raise InputError(f"{model.display_name()} has no user codes.")
-        return _by_id(user_codes(model, self.trained.history), self.users, "user")
+        codes = _by_id(self._coded.codes, self.users, "user")
+        return mark(codes, self.lens.settings.kind, self._coded.twin) if self.lens else codes
 
     def item_vectors(self) -> pd.DataFrame:
-        """Every item's vector, indexed by item id."""
+        """Every item's vector, indexed by item id. A lens does not change them."""
         return _by_id(as_array(self.trained.model.item_vectors()), self.items, "item")
+
+    def with_lens(
+        self,
+        kind: LensKind,
+        seed: int | None = None,
+        *,
+        factors: pd.DataFrame | None = None,
+        **settings: Any,
+    ) -> "Recommender":
+        """The same recommendations from a code on new axes: "ica", "tags" or "sae".
+
+        The tags lens learns from the items' tags, or from `factors` indexed by user id. Keywords
+        are the lens's settings, such as `dimensions`. The seed defaults to the model's.
+        """
+        chosen = checked(LensSettings, {"kind": kind} | settings)
+        seed = self.trained.model.seed if seed is None else checked_seed(seed)
+        own = None if factors is None else factor_frame(factors.rename(index=str, columns=str))
+        lens = put_lens(self.trained, chosen, seed, self.labels.factors, own).lens
+        return Recommender(self.trained, self.labels, lens)
+
+    def describe(self, others: Iterable["Recommender | pd.DataFrame"] = ()) -> pd.DataFrame:
+        """A row for each dimension: its name, and the tags and items at its two ends.
+
+        `stability` says how well it is found again in `others`: models, or their codes, from other
+        seeds. Without them, an unsupervised lens is fitted again from two other starts.
+        """
+        codes = [each if isinstance(each, pd.DataFrame) else each.user_codes() for each in others]
+        rows = describe_model(self._coded, self.labels, codes)
+        return pd.DataFrame(rows).astype({"stability": float}).set_index("dimension")
+
+    def steering(self, split: "Split", **settings: Any) -> Steering:
+        """How well the dimensions steer towards each tag. Keywords are `users` and `rotations`."""
+        chosen, seed = checked(SteeringSettings, settings), self.trained.model.seed
+        groups = self.labels.factors
+        return Steering.of(measure_steering(self._coded, self._own(split), groups, chosen, seed))
 
     def recommend(
         self,
@@ -88,22 +132,24 @@ class Recommender:
         users: Iterable[Id] | None = None,
         items: Iterable[Id] | None = None,
         k: int = 10,
+        steer: Mapping[str, float] | None = None,
     ) -> pd.DataFrame:
         """Rank, item, title and score of the best k items outside a history.
 
         The history is that of a `user`, or a new user's `items`. For a list of `users`, or for
         everybody if nothing is named, the frame also has the column `user`, and leaves out those
-        who have no history.
+        who have no history. `steer` moves dimensions by standard deviations, as `{"z3": 2}` does;
+        a dimension also answers to its name in `describe`.
         """
         if user is None and items is None:
             rows = self._rows_with_history(users)
             histories = self.trained.history[rows]
             chunks = encoded_chunks(self.trained.model, histories, rows)
-            return self._frame(*self._rank(chunks, histories, k), rows)
+            return self._frame(*self._rank(self._steered(chunks, steer), histories, k), rows)
         if users is not None:
             raise InputError("Give `users` alone, without `user` or `items`.")
         history, encoded = self._encode_one(user, items)
-        return self._frame(*self._rank([(slice(0, 1), encoded)], history, k))
+        return self._frame(*self._rank(self._steered([(slice(0, 1), encoded)], steer), history, k))
 
     def explain(
         self,
@@ -112,39 +158,79 @@ class Recommender:
         items: Iterable[Id] | None = None,
         k: int = 10,
         reasons: int = 3,
+        steer: Mapping[str, float] | None = None,
     ) -> pd.DataFrame:
-        """AMA's recommendations, with the `facet` that scored each and, in `because`, the
-        history items that this facet attends to most: dicts of item, title and attention."""
-        model = self.trained.model
-        if not isinstance(model, AMA):
-            raise InputError(
-                f"Only AMA explains its recommendations, and this is {model.display_name()}."
-            )
+        """Recommendations with, in `because`, the dimensions that raise each score most.
+
+        Those are dicts of dimension, name, the user's value in deviations, and contribution.
+        Without a lens, AMA gives the `facet` that scored each item instead, and the history items
+        that this facet attends to most: dicts of item, title and attention.
+        """
+        coded = self._coded
         history, encoded = self._encode_one(user, items)
-        lists, scores = self._rank([(slice(0, 1), encoded)], history, k)
-        traced = trace(model, history, lists[lists != NO_ITEM])
+        [(rows, encoded)] = self._steered([(slice(0, 1), encoded)], steer)
+        lists, scores = self._rank([(rows, encoded)], history, k)
+        frame, best = self._frame(lists, scores), lists[lists != NO_ITEM]
+        if isinstance(model := self.trained.model, AMA) and not (self.lens or steer):
+            traced = trace(model, history, best)
+            because = [
+                [
+                    {
+                        "item": self.items[item],
+                        "title": self.labels.titles[item],
+                        "attention": share,
+                    }
+                    for item, share in traced.behind(facet, reasons)
+                ]
+                for facet in traced.facets
+            ]
+            return frame.assign(facet=traced.facets + 1, because=because)
+        values, parts = contributions(coded, encoded, best)
         because = [
             [
-                {"item": self.items[item], "title": self.labels.titles[item], "attention": share}
-                for item, share in traced.behind(facet, reasons)
+                {
+                    "dimension": f"z{at + 1}",
+                    "name": self._names[at],
+                    "value": float(values[at]),
+                    "contribution": float(of_item[at]),
+                }
+                for at in np.argsort(-of_item, kind="stable")[:reasons]
             ]
-            for facet in traced.facets
+            for of_item in parts.T
         ]
-        return self._frame(lists, scores).assign(facet=traced.facets + 1, because=because)
+        return frame.assign(because=because)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, with the items' titles and tags, that `recprism.load_model` reads."""
         if (target := Path(path).expanduser()).is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {target / 'model.npz'}.")
-        header, arrays = self.trained.to_contents()
-        own_header, own_arrays = self.labels.to_contents()
-        write_model_file(target, header | own_header, arrays | own_arrays)
+        write_parts(target, self.trained, self.labels, self.lens)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
         sizes = f"{len(self.users):,} users and {len(self.items):,} items"
         model = self.trained.model
-        return f"{model.display_name()}({settings}), fitted on {sizes} with seed {model.seed}"
+        text = f"{model.display_name()}({settings}), fitted on {sizes} with seed {model.seed}"
+        if not self.lens:
+            return text
+        kind, size = self.lens.settings.kind, len(self.lens.decoder)
+        supervised = ", supervised" if kind == "tags" else ""
+        return f"{text}; {kind} lens of {size} dimensions{supervised}"
+
+    def _own(self, split: "Split") -> SplitMatrices:
+        has_same_ids = (split.users, split.items) == (self.users, self.items)
+        if not has_same_ids or (split.matrices.history != self.trained.history).nnz:
+            raise InputError(
+                "The model was fitted on another split, so it may have seen this one's test set. "
+                "Evaluate it on its own split, or fit it on this one."
+            )
+        return split.matrices
+
+    def _steered(self, chunks: Chunks, steer: Mapping[str, float] | None) -> Chunks:
+        if not steer:
+            return chunks
+        offset = offset_of(steer, self._coded.controls, lambda: self._names)
+        return ((rows, self._coded.moved(encoded, offset)) for rows, encoded in chunks)
 
     def _rows_with_history(self, users: Iterable[Id] | None) -> np.ndarray:
         rows = np.arange(len(self.users)) if users is None else _find("user", users, self._user_ids)
@@ -167,9 +253,7 @@ class Recommender:
         history = indicator(np.zeros_like(columns), columns, (1, len(self.items)))
         return history, model.encode(history, None)
 
-    def _rank(
-        self, chunks: Iterable[tuple[slice, Any]], histories: csr_array, k: int
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _rank(self, chunks: Chunks, histories: csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
         return rank_encoded(self.trained.model.decode, chunks, histories, min(k, len(self.items)))
@@ -189,6 +273,14 @@ class Recommender:
         return pd.DataFrame(whose | columns, copy=False)
 
     @cached_property
+    def _coded(self) -> CodedModel:
+        return CodedModel(self.trained, self.lens)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [row["name"] for row in describe_model(self._coded, self.labels, others=None)]
+
+    @cached_property
     def _user_ids(self) -> pd.Index:
         return pd.Index(self.users)
 
@@ -206,9 +298,11 @@ def load_model(run: str | os.PathLike[str], device: str = "cpu") -> Recommender:
     path = model_path(run)
     header, arrays = read_model_file(path)
     trained = TrainedModel.from_contents(header, arrays, device)
-    if "labels" in header:
-        return Recommender(trained, ItemLabels.from_contents(header, arrays))
-    return Recommender(trained, labels_of_run(path, trained))
+    is_labelled = "labels" in header
+    labels = (
+        ItemLabels.from_contents(header, arrays) if is_labelled else labels_of_run(path, trained)
+    )
+    return Recommender(trained, labels, Lens.from_contents(header, arrays))
 
 
 def _by_id(values: np.ndarray, ids: list[str], kind: str) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from recprism.errors import InputError, suggestion
 from recprism.factors.users import Factors
 from recprism.files import reading
 
-_TEXT_COLUMNS = ("dataset", "model", "other", "group", "factor", "tags", "name")
+_TEXT_COLUMNS = ("dataset", "model", "other", "group", "factor", "tag", "tags", "name")
 
 
 class Study:
@@ -50,6 +50,11 @@ class Study:
     def dimensions(self) -> pd.DataFrame:
         """What each dimension of each model means, with the lowest seed."""
         return self._read("dimensions")
+
+    @cached_property
+    def controls(self) -> pd.DataFrame:
+        """For each run and tag, the dimension that steers towards it best."""
+        return self._read("controls")
 
     @cached_property
     def hyperparameters(self) -> pd.DataFrame:
@@ -95,7 +100,6 @@ class Study:
                 dtype=dict.fromkeys(_TEXT_COLUMNS, str),
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
             )
 
 

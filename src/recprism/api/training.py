@@ -144,6 +144,8 @@ def _recipe(model: str | type[Model], split: Split, settings: dict[str, Any]) ->
         raise InputError(
             f"A model is a name or a subclass of recprism.models.base.Model, not {model!r}."
         )
+    for key in settings.keys() & {"of", "lens", "title", "per_dataset"}:
+        raise InputError(f"{key} is a key of a study's config. For a lens, use `model.with_lens`.")
     try:
         return make_recipe(name, ModelEntry.model_validate({"class": path} | settings), "", {})
     except InputError as error:

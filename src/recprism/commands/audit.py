@@ -11,6 +11,7 @@ from recprism.errors import InputError
 from recprism.files import atomic
 
 _SETTINGS = {
+    "lens": (str, "KIND", "give the codes new axes first: ica, tags or sae"),
     "rotations": (int, "N", "random rotations in the rotation null; 0 turns it off"),
     "shuffles": (int, "N", "shuffles among users in the shuffle null; 0 turns it off"),
     "probe": (str, "NAME", "boosted_trees (default), random_forest or logistic_regression"),

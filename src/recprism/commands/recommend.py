@@ -1,7 +1,8 @@
 """Recommend with a trained model, for a known user or a list of items."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import Any
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,7 +11,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     whom.add_argument("--user", help="a user's id in the data")
     whom.add_argument("--items", nargs="+", help="the item ids of a new user")
     parser.add_argument("-k", type=int, default=10, help="how many items (default: 10)")
-    parser.add_argument("--explain", action="store_true", help="AMA: show facets and reasons")
+    parser.add_argument("--explain", action="store_true", help="show what lies behind each item")
+    parser.add_argument(
+        "--lens", choices=["ica", "tags", "sae"], help="give the code new axes first"
+    )
+    parser.add_argument(
+        "--steer",
+        type=_push,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="DIMENSION=AMOUNT",
+        help="move a dimension, by number or name, in standard deviations: z3=2",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
 
 
@@ -18,8 +31,9 @@ def run(args: Namespace) -> None:
     from recprism.api.recommender import load_model
 
     recommender = load_model(args.folder)
+    recommender = recommender.with_lens(args.lens) if args.lens else recommender
     answer = recommender.explain if args.explain else recommender.recommend
-    frame = answer(args.user, items=args.items, k=args.k)
+    frame = answer(args.user, items=args.items, k=args.k, steer=dict(args.steer))
     if args.json:
         print(frame.to_json(orient="records", force_ascii=False, indent=1))
         return
@@ -27,8 +41,24 @@ def run(args: Namespace) -> None:
     for row in frame.to_dict("records"):
         print(f"{row['rank']:>3}  {row['score']:9.4f}  {row['item']:<{width}}  {row['title']}")
         if args.explain:
-            reasons = (
-                f"{reason['title'] or reason['item']} ({reason['attention']:.0%})"
-                for reason in row["because"]
-            )
-            print(f"{'':16}facet {row['facet']}, from {'; '.join(reasons) or 'no history'}")
+            print(f"{'':16}{_reasons(row)}")
+
+
+def _push(argument: str) -> tuple[str, float]:
+    dimension, _, amount = argument.rpartition("=")
+    try:
+        if dimension:
+            return dimension, float(amount)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{argument!r} should be a dimension and a number, as in z3=2.")
+
+
+def _reasons(row: dict[Any, Any]) -> str:
+    if "facet" not in row:
+        form = "{dimension} at {value:+.1f}, {name} ({contribution:+.3g})"
+        return "; ".join(form.format(**reason) for reason in row["because"])
+    items = (
+        f"{each['title'] or each['item']} ({each['attention']:.0%})" for each in row["because"]
+    )
+    return f"facet {row['facet']}, from {'; '.join(items) or 'no history'}"

@@ -28,19 +28,19 @@ def auc(target: np.ndarray, scores: np.ndarray) -> float:
         others, holders = np.sort(scores[~target]), np.sort(scores[target])
         beaten = sum(np.searchsorted(others, holders, side) for side in ("left", "right"))
         return float(np.mean(beaten) / (2 * len(others)))
-    true, predicted = _centred_ranks(target), _centred_ranks(scores)
+    true, predicted = centred_ranks(target), centred_ranks(scores)
     return float(0.5 + 0.5 * (true @ predicted) / (true @ true))
 
 
 def beats_chance(found: float, target: np.ndarray) -> bool:
     """Whether an AUC is three standard errors of the Mann–Whitney statistic above one half."""
-    count, ranks = len(target), _centred_ranks(target)
+    count, ranks = len(target), centred_ranks(target)
     return found > 0.5 + 3 * np.sqrt(count * (count + 1) / (48 * ranks @ ranks))
 
 
 def length_baseline(factor: pd.Series, lengths: np.ndarray) -> float | None:
     """The held-out AUC of predicting a factor from the length of each user's history alone."""
-    bins = ((_centred_ranks(lengths) / len(lengths) + 0.5) * _LENGTH_BINS).astype(int)
+    bins = ((centred_ranks(lengths) / len(lengths) + 0.5) * _LENGTH_BINS).astype(int)
     targets = targets_of(factor).values()
     return sum(weight * _auc_of_bins(bins, target) for target, weight in targets) or None
 
@@ -54,6 +54,6 @@ def _auc_of_bins(bins: np.ndarray, target: np.ndarray) -> float:
     return float(np.mean(found))
 
 
-def _centred_ranks(values: np.ndarray) -> np.ndarray:
+def centred_ranks(values: np.ndarray) -> np.ndarray:
     _, distinct, counts = np.unique(values, return_inverse=True, return_counts=True)
     return (counts.cumsum() - counts / 2 - len(values) / 2)[distinct]

@@ -26,6 +26,12 @@ class ItemGroups:
     def of_cells(cls, names: list[str], cells: np.ndarray, n_items: int) -> Self:
         return cls(names, indicator(cells[0], cells[1], (n_items, len(names))))
 
+    @classmethod
+    def of_frame(cls, members: pd.DataFrame, items: list[str]) -> Self:
+        """From booleans indexed by item id, with a column for each group."""
+        cells = np.array(members.reindex(items, fill_value=False).to_numpy().nonzero())
+        return cls.of_cells(list(members.columns), cells, len(items))
+
     @property
     def cells(self) -> np.ndarray:
         return np.array(self.members.nonzero(), np.int32)
@@ -44,11 +50,10 @@ class ItemLabels:
     def of(cls, items: list[str], titles: pa.Table, tags: pa.Table, factors: pd.DataFrame) -> Self:
         """From tables of item and title, and of item and tag; and a frame of items × clusters."""
         named = dict(zip(titles["item"].to_pylist(), titles["title"].to_pylist(), strict=True))
-        members = np.array(factors.reindex(items, fill_value=False).to_numpy().nonzero())
         return cls(
             [named.get(item, "") for item in items],
             _commonest_tags(items, tags),
-            ItemGroups.of_cells(list(factors.columns), members, len(items)),
+            ItemGroups.of_frame(factors, items),
         )
 
     def to_contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -9,6 +9,7 @@ from recprism.study.config import StudySettings
 from recprism.study.model_entries import Recipe
 
 _MARGIN = 2
+_LISTS_IN_STEERING = 600  # for each of its users
 _LONG_SEARCH_SECONDS = 12 * 3600
 
 
@@ -58,5 +59,9 @@ def estimate_run(
     training = trial_seconds(recipe, size, study.tuning.max_epochs)
     trials = study.tuning.trials if recipe.space else 1
     # The best trial tends to train longer than the average one.
-    seconds = {"tune": trials * (training + ranking), "fit": 3 * training}.get(rule, 10 * ranking)
+    seconds = {
+        "tune": trials * (training + ranking),
+        "fit": 3 * training,
+        "steering": _LISTS_IN_STEERING * ranking * study.steering.users / size.users,
+    }.get(rule, 10 * ranking)
     return Estimate(seconds, model_megabytes(recipe, size) + size.interactions / 5000)

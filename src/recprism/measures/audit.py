@@ -1,22 +1,27 @@
 """The measures and their nulls for embeddings made anywhere."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from recprism.errors import InputError, suggestion
 from recprism.factors.kinds import factor_frame
 from recprism.factors.prediction import beats_chance
+from recprism.lenses.fitting import fit_lens, sample_rows, untrained
+from recprism.lenses.marks import Twin
+from recprism.lenses.settings import LensKind, LensSettings
 from recprism.measures.alignment import pair
 from recprism.measures.explanation import Explanation, explain
 from recprism.measures.inputs import read_codes, read_factors
-from recprism.measures.measure import Measurement, measure
+from recprism.measures.lensed import lens_targets, measure_through
+from recprism.measures.measure import Measurement
 from recprism.measures.names import NAMES
 from recprism.measures.printing import as_text
 from recprism.measures.settings import MeasureSettings
-from recprism.messages import checked
+from recprism.messages import checked, dimension_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -89,6 +94,7 @@ def audit(
     seed: int = 0,
     *,
     categorical: Collection[str] = (),
+    lens: LensKind | Mapping[str, Any] | None = None,
     threads: int = 1,
     **settings: Any,
 ) -> Audit:
@@ -96,8 +102,8 @@ def audit(
 
     Each input has a row per user: an array, a tensor, a data frame or a file. Rows are paired by
     id when both have ids. A factor is binary, a class or a quantity; name in `categorical` those
-    whose numbers stand for classes. Other keywords are the fields of `MeasureSettings`;
-    `rotations=0, shuffles=0` skips the nulls.
+    whose numbers stand for classes. A `lens` gives the codes new axes first. Other keywords are
+    the fields of `MeasureSettings`; `rotations=0, shuffles=0` skips the nulls.
     """
     chosen = checked(MeasureSettings, settings)
     if seed < 0 or threads < 1:
@@ -109,13 +115,44 @@ def audit(
     typed = factor_frame(factor_table.frame.iloc[pairs.factor_rows], classes)
     if isinstance(factors, pd.DataFrame):
         typed.attrs = factors.attrs
-    values = code_table.values[pairs.code_rows]
-    measured = measure(values, code_table.names, typed, chosen, seed, threads=threads)
+    frame = pd.DataFrame(code_table.values[pairs.code_rows], pairs.users, code_table.names)
+    if lens is None:
+        kind, twin = _marked_lens(codes, pairs.users)
+    else:
+        lens_settings = checked(LensSettings, lens)
+        kind = lens_settings.kind
+        frame, twin = _through_lens(frame, typed, lens_settings, seed)
+    measured, rows = measure_through(kind, twin, frame, typed, chosen, seed, threads=threads)
     measured.notes[:0] = [pairs.note, *code_table.notes, *factor_table.notes]
     warning = _OTHER_ORDER if pairs.one_side_has_ids and _is_at_chance(measured) else None
     if warning:
         measured.notes.insert(0, warning)
-    return Audit(**vars(measured), users=pairs.users, warning=warning)
+    return Audit(**vars(measured), users=pairs.users[rows], warning=warning)
+
+
+def _marked_lens(codes: Any, users: pd.Index) -> tuple[str | None, Twin | None]:
+    """The lens that a model's `user_codes` came through, if any."""
+    marked: Any = codes.attrs.get("lens") if isinstance(codes, pd.DataFrame) else None
+    if marked != "sae":
+        return marked, None
+    if not getattr(marked, "twin", None) or not users.isin(marked.users).all():
+        raise InputError(
+            "These are codes of the sae lens, whose verdict needs its untrained twin. Audit the "
+            'model\'s `user_codes()` directly, or the codes before the lens with `lens="sae"`.'
+        )
+    return marked, lambda seed: marked.twin(seed)[marked.users.get_indexer(users)]
+
+
+def _through_lens(
+    codes: pd.DataFrame, factors: pd.DataFrame, settings: LensSettings, seed: int
+) -> tuple[pd.DataFrame, Twin | None]:
+    states, rows = codes.to_numpy(), sample_rows(np.arange(len(codes)))
+    targets = lens_targets(factors).set_axis(codes.index).iloc[rows]
+    lensed = fit_lens(states[rows], settings, seed, targets).codes(states)
+    frame = pd.DataFrame(lensed, codes.index, dimension_names(lensed.shape[1]))
+    if twin_settings := untrained(settings):
+        return frame, lambda other: fit_lens(states[rows], twin_settings, other).codes(states)
+    return frame, None
 
 
 def _is_at_chance(measured: Measurement) -> bool:

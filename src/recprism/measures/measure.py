@@ -1,8 +1,9 @@
 """Every representation measure of a set of codes, beside its two nulls."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -11,18 +12,20 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from recprism.factors.prediction import beats_chance
+from recprism.lenses.marks import Twin
 from recprism.measures.evaluation import Evaluation, UndefinedError, random_stream
 from recprism.measures.names import BASELINE, MEASURES, NAMES
 from recprism.measures.preparation import Prepared, note, prepare, rotate, shuffle
 from recprism.measures.settings import MeasureSettings
 from recprism.measures.verdicts import Draws, Verdict, judge, why_no_verdict
 
-# Each null, with the setting that counts its draws and what it does to the codes.
-_NULLS = {"rotated": ("rotations", rotate), "shuffled": ("shuffles", shuffle)}
+# Each null, with the setting that counts its draws. Only a sparse autoencoder has the last.
+_NULLS = {"rotated": "rotations", "shuffled": "shuffles", "untrained": "shuffles"}
 
 # A value, or the reason why there is none.
 _Outcome = float | str
 _Scores = dict[str, _Outcome]
+_Draw = Callable[[np.random.Generator], np.ndarray]
 
 
 @dataclass
@@ -66,6 +69,7 @@ def measure(
     names: Collection[str] = NAMES,
     threads: int = 1,
     why_no_factors: str | None = None,
+    twin: Twin | None = None,
 ) -> Measurement:
     """Measure users × dimensions codes against a typed frame of factors, row by row.
 
@@ -78,7 +82,7 @@ def measure(
     draws: dict[str, Draws] = {}
     judgements = {}
     if not data.obstacle:
-        scores, nulls = _score_all(real, names, threads)
+        scores, nulls = _score_all(real, _null_codes(data, twin), names, threads)
         outcomes |= scores | _summaries(scores, nulls)
         outcomes[BASELINE] = _length_baseline(factors, data.factors.names)
         draws = _complete_draws(scores, nulls)
@@ -105,8 +109,18 @@ def _asked_with(names: Collection[str], *suffixes: str) -> list[str]:
     return [m for m in MEASURES if any(m + suffix in names for suffix in suffixes)]
 
 
+def _null_codes(data: Prepared, twin: Twin | None) -> dict[str, _Draw]:
+    draws: dict[str, _Draw] = {
+        "rotated": partial(rotate, data.codes),
+        "shuffled": partial(shuffle, data.codes),
+    }
+    if twin:
+        draws["untrained"] = lambda rng: data.like_codes(twin(int(rng.integers(2**31))))
+    return draws
+
+
 def _score_all(
-    real: Evaluation, names: Collection[str], threads: int
+    real: Evaluation, nulls: dict[str, _Draw], names: Collection[str], threads: int
 ) -> tuple[_Scores, dict[str, list[_Scores]]]:
     """The scores that the names need: of the real codes, and of each draw of each null."""
     judged = _asked_with(names, "_p", "_rotated_sd")
@@ -114,16 +128,17 @@ def _score_all(
     wanted = {
         "rotated": {*judged, *_asked_with(names, "_rotated", "_excess")},
         "shuffled": {*judged, *gate, *_asked_with(names, "_shuffled", "_shuffled_sd")},
+        "untrained": set(judged if "untrained" in nulls else ()),
     }
     # One BLAS thread for each task: a sum's last digits depend on how it is divided.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         scores = pool.submit(_scores, real, {*judged, *gate, *_asked_with(names, "", "_excess")})
         draws = {
             null: [
-                pool.submit(_null_scores, real, null, draw, wanted[null])
+                pool.submit(_null_scores, real, nulls[null], null, draw, wanted[null])
                 for draw in range(getattr(real.settings, setting) if wanted[null] else 0)
             ]
-            for null, (setting, _) in _NULLS.items()
+            for null, setting in _NULLS.items()
         }
         try:
             return scores.result(), {null: [d.result() for d in draws[null]] for null in draws}
@@ -141,10 +156,11 @@ def _scores(evaluation: Evaluation, measures: set[str]) -> _Scores:
     return outcomes
 
 
-def _null_scores(real: Evaluation, null: str, draw: int, measures: set[str]) -> _Scores:
+def _null_scores(
+    real: Evaluation, make: _Draw, null: str, draw: int, measures: set[str]
+) -> _Scores:
     seed = (real.seed[0], 1 + list(_NULLS).index(null), draw)
-    _, transform = _NULLS[null]
-    codes = transform(real.codes, random_stream(seed, "codes"))
+    codes = make(random_stream(seed, "codes"))
     return _scores(Evaluation(codes, real.factors, real.settings, seed), measures)
 
 
@@ -154,7 +170,7 @@ def _drawn(name: str, draws: list[_Scores]) -> list[Any]:
 
 def _of(name: str, scores: _Scores, nulls: dict[str, list[_Scores]]) -> list[_Outcome]:
     """A measure's outcomes: for the real codes, and then for every draw."""
-    return _drawn(name, [scores, *nulls["rotated"], *nulls["shuffled"]])
+    return _drawn(name, [scores, *(draw for draws in nulls.values() for draw in draws)])
 
 
 def _complete_draws(scores: _Scores, nulls: dict[str, list[_Scores]]) -> dict[str, Draws]:
@@ -163,6 +179,7 @@ def _complete_draws(scores: _Scores, nulls: dict[str, list[_Scores]]) -> dict[st
             score=score,
             rotated=_drawn(name, nulls["rotated"]),
             shuffled=_drawn(name, nulls["shuffled"]),
+            untrained=_drawn(name, nulls["untrained"]),
         )
         for name, score in scores.items()
         if isinstance(score, float) and all(isinstance(o, float) for o in _of(name, scores, nulls))
@@ -173,8 +190,8 @@ def _summaries(scores: _Scores, nulls: dict[str, list[_Scores]]) -> _Scores:
     """Each null's mean and deviation, and the excess over the rotations."""
     outcomes: _Scores = {}
     for name in MEASURES:
-        for null, (setting, _) in _NULLS.items():
-            mean, spread = _mean_and_spread(_drawn(name, nulls[null]), setting)
+        for null in ("rotated", "shuffled"):
+            mean, spread = _mean_and_spread(_drawn(name, nulls[null]), _NULLS[null])
             outcomes |= {f"{name}_{null}": mean, f"{name}_{null}_sd": spread}
         if name in scores:
             outcomes[f"{name}_excess"] = _difference(scores[name], outcomes[f"{name}_rotated"])

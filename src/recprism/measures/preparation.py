@@ -30,6 +30,10 @@ class Prepared:
     notes: list[str]
     obstacle: str | None
 
+    def like_codes(self, other: np.ndarray) -> np.ndarray:
+        """Other codes of the same users, prepared as `codes` are."""
+        return standardise(other[:, _varies(other)])[self.rows]
+
 
 def prepare(
     codes: np.ndarray,

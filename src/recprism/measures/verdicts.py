@@ -9,16 +9,20 @@ from scipy.special import fdtri, stdtr, stdtrit
 
 LEVEL = 0.05
 POWER = 0.8
-_CONFIDENCE_IN_SPREAD = 0.7
+# The level is shared between the two sides, and most of it goes to the question that users ask.
+_UPPER_TAIL, _LOWER_TAIL = 0.04, 0.01
+_CONFIDENCE_IN_SPREAD = 0.75
 _LEAST_ERROR = 1e-6  # draws that are equal but for rounding have no spread to go by
 
 
 class Draws(TypedDict):
-    """One measure of one set of codes, and of each draw of its two nulls."""
+    """One measure of one set of codes, and of each draw of its nulls."""
 
     score: float
     rotated: list[float]
     shuffled: list[float]
+    untrained: list[float]
+    """For the code of a sparse autoencoder, the same through random dictionaries."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,9 @@ class _Comparison:
     Scores are bounded and skewed, so they are compared as arcsin √score.
     """
 
-    def __init__(self, runs: Sequence[Draws], null: Literal["rotated", "shuffled"]) -> None:
+    def __init__(
+        self, runs: Sequence[Draws], null: Literal["rotated", "shuffled", "untrained"]
+    ) -> None:
         scores = _angle(np.array([run["score"] for run in runs]))
         draws = _angle(np.array([run[null] for run in runs]))
         count, each = draws.shape
@@ -52,8 +58,8 @@ class _Comparison:
         variance = _variance_of_mean(excesses, of_one_run, self.freedom)
         self.error = max(variance**0.5, _LEAST_ERROR)
         t = excesses.mean() / self.error
-        # Doubled, since a score is looked at from both sides.
-        self.p_above, self.p_below = (min(1.0, 2 * float(stdtr(self.freedom, u))) for u in (-t, t))
+        self.p_above = min(1.0, float(stdtr(self.freedom, -t)) * LEVEL / _UPPER_TAIL)
+        self.p_below = min(1.0, float(stdtr(self.freedom, t)) * LEVEL / _LOWER_TAIL)
 
     def score_at(self, *quantiles: float) -> float:
         """The null's centre, moved by the sum of these quantiles of its error."""
@@ -91,30 +97,33 @@ def why_no_verdict(measure: str, draws: Mapping[str, Draws]) -> str | None:
 
 
 def judge(measure: str, runs: Sequence[Mapping[str, Draws]]) -> Verdict:
-    """Codes are "above" if they are informative and beat both nulls; p is the largest of the three.
+    """Codes are "above" if they are informative and beat every null; p is the largest of these.
 
     They are "below" if they are informative and rotations beat them. A rotation keeps all
     information, so informativeness itself is held against the shuffles alone.
     """
     informative = _Comparison([run["informativeness"] for run in runs], "shuffled")
-    rotated = shuffled = informative
+    tests = {"shuffled": informative}
     if measure != "informativeness":
         own = [run[measure] for run in runs]
-        rotated, shuffled = _Comparison(own, "rotated"), _Comparison(own, "shuffled")
+        tests = {"rotated": _Comparison(own, "rotated"), "shuffled": _Comparison(own, "shuffled")}
+        if own[0].get("untrained"):
+            tests["untrained"] = _Comparison(own, "untrained")
+    first = next(iter(tests.values()))
 
-    p = max(test.p_above for test in (informative, rotated, shuffled))
-    is_below = max(informative.p_above, rotated.p_below) < LEVEL
+    p = max(test.p_above for test in (informative, *tests.values()))
+    is_below = max(informative.p_above, first.p_below) < LEVEL
     obstacle = None
-    if p >= LEVEL and informative.p_above >= LEVEL and measure != "informativeness":
+    if informative.p_above >= LEVEL and first is not informative:
         obstacle = "the codes predict the factors no better than shuffled codes do"
-    elif p >= LEVEL > rotated.p_above:
-        obstacle = "it does not beat shuffled codes"
-    found_from = max(test.score_at(1 - LEVEL / 2, POWER) for test in (rotated, shuffled))
+    elif p >= LEVEL > first.p_above:
+        obstacle = f"it does not beat {max(tests, key=lambda null: tests[null].p_above)} codes"
+    found_from = max(test.score_at(1 - _UPPER_TAIL, POWER) for test in tests.values())
     return Verdict(
         "above" if p < LEVEL else "below" if is_below else "within",
         p,
-        low=rotated.score_at(LEVEL / 2),
-        high=rotated.score_at(1 - LEVEL / 2),
-        detectable=found_from - rotated.score_at(0.5),
+        low=first.score_at(_LOWER_TAIL),
+        high=first.score_at(1 - _UPPER_TAIL),
+        detectable=found_from - first.score_at(0.5),
         obstacle=obstacle,
     )

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from recprism.messages import dimension_names
 from recprism.models.base import DivergedError, Model, as_array
 
 _CHUNK = 2048
@@ -34,10 +35,6 @@ def user_codes(model: Model, histories: csr_array) -> np.ndarray:
     if not np.isfinite(codes).all():
         raise DivergedError("The model's user codes are not finite.")
     return codes
-
-
-def dimension_names(count: int) -> list[str]:
-    return [f"z{number}" for number in range(1, count + 1)]
 
 
 def code_table(codes: np.ndarray, users: list[str]) -> pa.Table:

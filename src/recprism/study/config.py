@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,8 @@ from pydantic import (
 
 from recprism.datasets.plan import DatasetPlan
 from recprism.datasets.settings import DatasetSettings
+from recprism.dimensions.names import STEERING_NAMES
+from recprism.dimensions.settings import SteeringSettings
 from recprism.effectiveness.names import FORMULAS, spell_metric
 from recprism.errors import InputError, suggestion
 from recprism.items.spelling import read_tag_list
@@ -35,6 +38,7 @@ STUDY_METRICS = [
         for name in ("ndcg", "capped_recall", "mrr", "coverage")
     ),
     *MEASURE_NAMES,
+    *STEERING_NAMES,
 ]
 
 
@@ -46,10 +50,10 @@ def _folder_name(name: Any) -> str:
 
 def _metric(name: str) -> str:
     name = name.strip().lower()
-    if name in MEASURE_NAMES:
+    if name in (*MEASURE_NAMES, *STEERING_NAMES):
         return name
     if "@" not in name and name not in FORMULAS:
-        known = [*MEASURE_NAMES, *(f"{formula}@10" for formula in FORMULAS)]
+        known = [*MEASURE_NAMES, *STEERING_NAMES, *(f"{formula}@10" for formula in FORMULAS)]
         raise ValueError(f"unknown metric {name!r}. {suggestion(name, known)}")
     return spell_metric(name)
 
@@ -100,9 +104,11 @@ class StudySettings(Settings):
     metrics: Annotated[list[Annotated[str, AfterValidator(_metric)]], AsList, Distinct] = Field(
         STUDY_METRICS, min_length=1
     )
-    """What `metrics.csv` holds. Defaults to the study's measures and their nulls."""
+    """What `metrics.csv` holds. Defaults to the study's measures, their nulls and steering."""
     measures: Annotated[StudyMeasures, OrEmpty] = StudyMeasures()
     """Probes, LIME, SHAP and nulls."""
+    steering: Annotated[SteeringSettings, OrEmpty] = SteeringSettings()
+    """How steering is measured."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """Where models train and rank; `auto` takes CUDA when there is one."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
@@ -116,11 +122,19 @@ class StudySettings(Settings):
 
     @property
     def ranking_metrics(self) -> list[str]:
-        return [name for name in self.metrics if name not in MEASURE_NAMES]
+        return [name for name in self.metrics if "@" in name]
 
     @property
     def representation_measures(self) -> list[str]:
         return [name for name in self.metrics if name in MEASURE_NAMES]
+
+    @property
+    def measures_steering(self) -> bool:
+        return any(name in STEERING_NAMES for name in self.metrics)
+
+    def fitted_entry(self, model: str) -> str:
+        """The entry that trains a model: its own, or for a lens the one that it is `of`."""
+        return self.models[model].of or model
 
     def measures_for(self, dataset: str) -> MeasureSettings:
         own = self.measures.per_dataset.get(dataset, MeasureSettings())
@@ -129,12 +143,13 @@ class StudySettings(Settings):
 
     @cached_property
     def recipes(self) -> dict[tuple[str, str, int], Recipe]:
-        """Every run of the study, by dataset, model and seed."""
+        """Every run of the study, by dataset, model and seed. A lens has its model's recipe."""
         rows = read_settings_table(self.tuning.table) if self.tuning.table else {}
         row_of = {
             (dataset, model, seed): rows.get((dataset.lower(), model.lower(), seed), {})
             for dataset in self.datasets
             for model in self.models
+            if not self.models[model].lens
             for seed in self.seeds
         }
         if self.tuning.table and not any(row_of.values()):
@@ -142,9 +157,13 @@ class StudySettings(Settings):
                 f"tuning.table: no row of {self.tuning.table.path} has this study's dataset, "
                 f"model and seed. Its datasets are: {', '.join(sorted({key[0] for key in rows}))}."
             )
-        return {
+        fitted = {
             (dataset, model, seed): make_recipe(model, self.models[model], dataset, row)
             for (dataset, model, seed), row in row_of.items()
+        }
+        return {
+            (dataset, model, seed): fitted[dataset, self.fitted_entry(model), seed]
+            for dataset, model, seed in product(self.datasets, self.models, self.seeds)
         }
 
 
@@ -160,7 +179,13 @@ def check_study(config: Any, source: Path) -> StudySettings:
         except ValidationError as error:
             raise InputError(describe(error, StudySettings)) from None
         _check_names(study)
-        _ = study.recipes
+        for name, entry in study.models.items():
+            _check_lens(name, entry, study.models)
+        for (_, name, _), recipe in study.recipes.items():
+            if study.models[name].lens and not recipe.model.has_codes:
+                raise InputError(
+                    f"models.{name}.of: {recipe.model.display_name()} has no user codes."
+                )
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     return study
@@ -179,3 +204,25 @@ def _check_names(study: StudySettings) -> None:
         for name in block.per_dataset.keys() - study.datasets.keys():
             advice = suggestion(name, study.datasets)
             raise InputError(f"{key}.per_dataset.{name}: not a dataset of this study. {advice}")
+
+
+def _check_lens(name: str, entry: ModelEntry, entries: dict[str, ModelEntry]) -> None:
+    if not (entry.of or entry.lens):
+        return
+    if not (entry.of and entry.lens):
+        raise InputError(
+            f"models.{name}: a lens is an entry of its own with both `of` and `lens`, such as "
+            "`elsa-ica: {of: elsa, lens: ica}`."
+        )
+    fitted = [other for other, each in entries.items() if not each.lens]
+    if entry.of not in fitted:
+        advice = suggestion(entry.of, fitted) if fitted else ""
+        raise InputError(f"models.{name}.of: no entry {entry.of!r} fits a model. {advice}".strip())
+    for key in entry.model_dump(exclude_defaults=True, by_alias=True).keys() - {
+        "of",
+        "lens",
+        "title",
+    }:
+        raise InputError(
+            f"models.{name}.{key}: a lens reuses the fit of {entry.of!r}; set it there."
+        )

@@ -7,6 +7,7 @@ from typing import Annotated, Any, get_origin
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from recprism.errors import InputError, suggestion
+from recprism.lenses.settings import LensSettings
 from recprism.messages import describe
 from recprism.models.base import IterativeModel, Model, model_class, stops_early
 from recprism.models.space import Choice, Range, Space, search_space, untuned_defaults
@@ -23,6 +24,12 @@ class ModelEntry(Settings):
     """The built-in model, when the entry's name is not one: lists a model several times."""
     class_: str | None = Field(None, alias="class")
     """Your own model, as `package.module.Class`."""
+    of: str | None = None
+    """With `lens`: the entry whose fitted model this one reuses."""
+    lens: LensSettings | None = None
+    """New axes for that model's code: ica, tags or sae, or a block of a lens's settings."""
+    title: str | None = Field(None, min_length=1)
+    """The name in tables and figures."""
     per_dataset: dict[str, dict[str, Any]] = {}
     """Hyperparameters that differ for the named datasets."""
 

@@ -65,7 +65,7 @@ def compare(results: Results, dataset: DatasetResults, metrics: list[str]) -> li
     def finished(model: Entry) -> frozenset[int]:
         return frozenset(run.seed for run in results.runs_of(dataset, model) if run.files)
 
-    for model, other in combinations(results.models, 2):
+    for model, other in combinations(results.fitted_models, 2):
         seeds = finished(model) & finished(other)
         for metric, family in rows.items():
             row = Comparison(dataset.name, metric, model.name, other.name, seeds=len(seeds))

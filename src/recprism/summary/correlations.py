@@ -8,6 +8,7 @@ from math import inf, sqrt
 
 import numpy as np
 
+from recprism.measures.names import MEASURES
 from recprism.sheets import Sheet
 from recprism.summary.metric_names import is_ranking
 from recprism.summary.results import Results, Run
@@ -43,16 +44,27 @@ class Correlation(Hypothesis):
     def p_to_adjust(self) -> float | None:
         return self.p_permutation
 
-    def estimate(self, subjects: Sequence[str], seeds: Sequence[int], values: np.ndarray) -> None:
-        """From a row per run: x, y and, optionally, a quantity to hold constant."""
-        self.n = len(subjects)
-        if len(set(subjects)) < 2:
+    def estimate(
+        self,
+        subjects: Sequence[str],
+        seeds: Sequence[int],
+        values: np.ndarray,
+        fitted: Sequence[str] | None = None,
+    ) -> None:
+        """From a row per run: x, y and, optionally, a quantity to hold constant.
+
+        `fitted` names the subject whose fit each run uses. A model and its lenses count as one
+        run, and are permuted together.
+        """
+        fitted = subjects if fitted is None else fitted
+        self.n = len(set(zip(fitted, seeds, strict=True)))
+        if len(set(fitted)) < 2:
             subject = "model" if self.by == "dataset" else "dataset"
             self.reason = f"fewer than two {subject}s have both values"
             return
         scale = np.abs(values).max(axis=0) * _ROUNDING
         centred = within_subjects(subjects, values)
-        pair, freedom = centred[:, :2], self.n - len(set(subjects)) - 1
+        pair, freedom = centred[:, :2], self.n - len(set(fitted)) - 1
         if values.shape[1] > 2 and (held := centred[:, 2]).any():
             pair, freedom = pair - np.outer(held, held @ pair) / (held @ held), freedom - 1
         lengths = np.linalg.norm(pair, axis=0)
@@ -89,19 +101,20 @@ def variable(metric: str, variant: str) -> str:
     """A metric's name in a variant, so that `by`, `group`, `x` and `y` identify one row."""
     if variant == SIZE_HELD:
         return f"{metric}|code_size"
-    return f"{metric}_excess" if variant == EXCESS and not is_ranking(metric) else metric
+    return f"{metric}_excess" if variant == EXCESS and metric in MEASURES else metric
 
 
 class Correlations:
     """Every pair of a study's metrics, within each dataset and within each model with codes."""
 
     def __init__(self, results: Results) -> None:
+        models = [model for model in results.models_with_codes if not model.is_supervised]
         self.groups = {
             "dataset": {dataset.name: dataset.name for dataset in results.datasets},
-            "model": {model.name: model.title for model in results.models_with_codes},
+            "model": {model.name: model.title for model in models},
         }
         """The title of each group."""
-        runs = [run for run in results.runs if run.model.has_codes]
+        runs = [run for run in results.runs if run.model in models]
         self.rows = [
             row
             for by, groups in self.groups.items()
@@ -122,13 +135,19 @@ class Correlations:
         return Sheet([field.name for field in fields(Correlation)], list(map(vars, self.rows)))
 
 
+def _steering(results: Results) -> list[str]:
+    return ["steering"] if "steering" in results.metrics else []
+
+
 def _pairs(results: Results, variant: str) -> Iterator[tuple[str, str]]:
     if variant == EXCESS:
         excesses = [metric for metric in results.metrics if metric.endswith("_excess")]
-        pairs = combinations([*results.ranking_metrics, *excesses], 2)
+        pairs = combinations([*results.ranking_metrics, *_steering(results), *excesses], 2)
         return (pair for pair in pairs if pair[1] in excesses)
     size = ["code_size"] if variant == PLAIN else []
-    return combinations([*results.ranking_metrics, *results.measures, *size], 2)
+    return combinations(
+        [*results.ranking_metrics, *results.measures, *_steering(results), *size], 2
+    )
 
 
 def _family(pair: tuple[str, str], results: Results) -> str:
@@ -148,6 +167,9 @@ def _correlate(
     by: str, group: str, variant: str, runs: list[Run], results: Results
 ) -> list[Correlation]:
     subjects = np.array([run.key["model" if by == "dataset" else "dataset"] for run in runs])
+    fitted = (
+        np.array([run.model.of or run.model.name for run in runs]) if by == "dataset" else subjects
+    )
     seeds = np.array([run.seed for run in runs])
     columns = {
         name: np.array([run.value(name) for run in runs], float)
@@ -160,7 +182,12 @@ def _correlate(
         complete = ~np.isnan(values).any(axis=1)
         x, y = (variable(name, variant) if held else name for name in pair)
         row = Correlation(by, group, x, y, variant=variant)
-        row.estimate(subjects[complete].tolist(), seeds[complete].tolist(), values[complete])
+        row.estimate(
+            subjects[complete].tolist(),
+            seeds[complete].tolist(),
+            values[complete],
+            fitted[complete].tolist(),
+        )
         if not complete.any():
             reasons = (run.reason(name) for run in runs for name in pair)
             row.reason = next(filter(None, reasons), row.reason)

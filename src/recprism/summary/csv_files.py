@@ -104,11 +104,10 @@ def factors(results: Results) -> Sheet:
 
 def hyperparameters(results: Results) -> Sheet:
     """In the layout that `tuning.table` reads."""
-    rows = [
-        run.key | _cells(run.files.get("model", {}).get("settings", {})) for run in results.runs
-    ]
+    runs = [run for run in results.runs if not run.model.of]
+    rows = [run.key | _cells(run.files.get("model", {}).get("settings", {})) for run in runs]
     further = sorted({name for row in rows for name in row} - {*_RUN, *_SHARED_SETTINGS})
-    for run, row in zip(results.runs, rows, strict=True):
+    for run, row in zip(runs, rows, strict=True):
         if tuning := run.files.get("tuning"):
             row[f"validation_{tuning['metric']}"] = tuning["score"]
         elif not run.files:

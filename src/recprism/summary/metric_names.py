@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from recprism.dimensions.names import STEERING_NAMES
 from recprism.effectiveness.names import parse_metric
 from recprism.measures.names import NAMES
 
@@ -25,6 +26,9 @@ _MEASURES = {
     "informativeness": "Informativeness",
     "mig": "MIG",
     "informativeness_baseline": "History length alone",
+    "steering": "Steering",
+    "steering_rotated": "On random axes",
+    "steering_ceiling": "Ceiling",
 }
 STUDY_MEASURES = ("disentanglement", "completeness", "lime_global", "shap_global")
 AMA_COLUMNS = (
@@ -43,7 +47,7 @@ def in_order(metrics: Iterable[str]) -> list[str]:
 
     def place(metric: str) -> tuple[float, int]:
         if not is_ranking(metric):
-            return float("inf"), NAMES.index(metric)
+            return float("inf"), (*NAMES, *STEERING_NAMES).index(metric)
         formula, cutoff = parse_metric(metric)
         return cutoff, list(_FORMULAS).index(formula)
 

@@ -9,6 +9,8 @@ from recprism.models.table import MODELS
 from recprism.study.config import StudySettings
 from recprism.summary.metric_names import in_order
 
+_LENS_TITLES = {"ica": "ICA", "tags": "tags", "sae": "SAE"}
+
 RunFiles = Mapping[tuple[str, str, int], list[str]]
 
 
@@ -20,14 +22,25 @@ def outline(study: StudySettings, folder: str, files: RunFiles) -> dict[str, Any
         seeds = seeds_by_files.setdefault(f"{dataset}/{model}", {})
         seeds.setdefault(" ".join(stems), []).append(seed)
     places = {kind: place for place, kind in enumerate(MODELS)}
-    entries = [_entry(study, name) for name in sorted(study.models)]
+    entries = {name: _entry(study, name) for name in study.models}
+
+    def place(entry: dict[str, Any]) -> tuple[int, str, bool, str]:
+        """A lens follows its model."""
+        fitted = entries[entry["of"] or entry["name"]]
+        return (
+            places.get(fitted["kind"], len(places)),
+            fitted["name"],
+            bool(entry["of"]),
+            entry["name"],
+        )
+
     return {
         "name": study.name,
         "folder": folder,
         "seeds": sorted(study.seeds),
         "metrics": in_order(study.metrics),
         "datasets": [_dataset(study, name, names) for name in sorted(study.datasets)],
-        "models": sorted(entries, key=lambda entry: places.get(entry["kind"], len(places))),
+        "models": sorted(entries.values(), key=place),
         "runs": seeds_by_files,
     }
 
@@ -35,11 +48,24 @@ def outline(study: StudySettings, folder: str, files: RunFiles) -> dict[str, Any
 def _entry(study: StudySettings, name: str) -> dict[str, Any]:
     recipe = study.recipes[next(iter(study.datasets)), name, study.seeds[0]]
     kind = next((kind for kind, path in MODELS.items() if path == recipe.path), None)
+    entry = study.models[name]
+    title = recipe.model.title if name.lower() == kind else name
+    if entry.of and entry.lens:
+        alike = [
+            o
+            for o in study.models.values()
+            if o.of == entry.of and o.lens and o.lens.kind == entry.lens.kind
+        ]
+        usual = f"{_entry(study, entry.of)['title']} + {_LENS_TITLES[entry.lens.kind]}"
+        title, kind = name if alike[1:] else usual, None
+    is_supervised = bool(entry.lens and entry.lens.kind == "tags")
     return {
         "name": name,
-        "title": recipe.model.title if name.lower() == kind else name,
+        "title": f"{entry.title or title}{' (supervised)' * is_supervised}",
         "kind": kind,
         "has_codes": recipe.model.has_codes,
+        "of": entry.of,
+        "is_supervised": is_supervised,
     }
 
 

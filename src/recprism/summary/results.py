@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from recprism.dimensions.names import STEERING_NAMES
 from recprism.effectiveness.names import USUAL_METRICS
 from recprism.files import read_json
 from recprism.measures.names import MEASURES
@@ -22,8 +23,11 @@ class Entry:
     name: str
     title: str
     kind: str | None
-    """The built-in model, or None for the user's own class."""
+    """The built-in model, or None for a lens or the user's own class."""
     has_codes: bool
+    of: str | None = None
+    """For a lens, the entry whose fit it reuses."""
+    is_supervised: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,8 @@ class Run:
         return self._scores(metric).get("missing", {}).get(metric)
 
     def _scores(self, metric: str) -> dict[str, Any]:
+        if metric in STEERING_NAMES:
+            return self.files.get("steering", {})
         return self.files.get("effectiveness" if is_ranking(metric) else "measures", {})
 
 
@@ -112,6 +118,8 @@ class Results:
         self.ranking_metrics = [metric for metric in self.metrics if is_ranking(metric)]
         self.measures = [metric for metric in self.metrics if metric in MEASURES]
         self.models = [Entry(**entry) for entry in outline["models"]]
+        self.fitted_models = [model for model in self.models if not model.of]
+        """Without the lenses, whose recommendations are their models' own."""
         self.models_with_codes = [model for model in self.models if model.has_codes]
         self.datasets = [_read_dataset(outline["folder"], each) for each in outline["datasets"]]
         self._runs = {

@@ -60,12 +60,13 @@ def scatter_plots(
     results: Results, correlations: Correlations, dataset: DatasetResults
 ) -> list[Chart]:
     """The runs behind the headline correlations, with the slope that all models share."""
+    models = [model for model in results.models_with_codes if not model.is_supervised]
     charts, colours, x = [], model_colours(results), "disentanglement"
     for y in [*results.headline_metrics[:1], "lime_global", "shap_global", "code_size"]:
         found = correlations.find("dataset", dataset.name, x, y)
         if found is None or found.r is None:
             continue
-        pairs = {m: _points(results.runs_of(dataset, m), x, y) for m in results.models_with_codes}
+        pairs = {m: _points(results.runs_of(dataset, m), x, y) for m in models}
         pairs = {model: points for model, points in pairs.items() if len(points)}
         subjects = [model.name for model, points in pairs.items() for _ in points]
         across, up = within_subjects(subjects, np.concatenate(list(pairs.values()))).T
@@ -83,6 +84,19 @@ def scatter_plots(
 def _points(runs: list[Run], x: str, y: str) -> np.ndarray:
     points = np.array([[run.value(x), run.value(y)] for run in runs], float)
     return points[~np.isnan(points).any(axis=1)]
+
+
+def steering_curves(results: Results, dataset: DatasetResults) -> list[Chart]:
+    """A tag's share of the top 10 against NDCG as the push grows, averaged over tags and seeds."""
+    series = []
+    for model, colour in model_colours(results).items():
+        runs = results.runs_of(dataset, model)
+        curves = [run.files.get("steering", {}).get("curve") for run in runs]
+        points = [[[p["share"], p["ndcg@10"]] for p in curve] for curve in curves if curve]
+        if points and not np.isnan(mean := np.array(points, float).mean(axis=0)).any():
+            series.append(Series(model.title, colour, mean.tolist()))
+    title = "From no push to twice the chosen strength"
+    return [Chart(title, "The tag's share of the top 10", "Test NDCG@10", series)] if series else []
 
 
 def tuning_curves(results: Results, dataset: DatasetResults) -> Iterator[Chart]:

@@ -31,12 +31,15 @@ class Finding:
 
 def findings(results: Results, correlations: Correlations) -> list[Finding]:
     """A question is asked only if the study has the metrics that answer it."""
-    found, datasets = [], results.datasets
+    found, steering, datasets = [], [], results.datasets
     for metric in results.headline_metrics[:1]:
         answers = {dataset.name: _best_model(results, dataset, metric) for dataset in datasets}
         found.append(Finding("Which model recommends best?", "effectiveness", answers))
+    if "steering" in results.metrics and results.models_with_codes:
+        answers = {dataset.name: _best_steering(results, dataset) for dataset in datasets}
+        steering = [Finding("Which dimensions steer the recommendations?", "steering", answers)]
     if "disentanglement" not in results.metrics or not results.models_with_codes:
-        return found
+        return found + steering
     answers = {dataset.name: _beyond_null(results, dataset) for dataset in datasets}
     found.append(Finding("Which codes are disentangled beyond their null?", "codes", answers))
     partners: dict[str, list[str]] = {
@@ -47,7 +50,7 @@ def findings(results: Results, correlations: Correlations) -> list[Finding]:
         if metrics:
             answers = {dataset.name: _links(correlations, dataset, metrics) for dataset in datasets}
             found.append(Finding(f"Does disentanglement go with {topic}?", "correlations", answers))
-    return found
+    return found + steering
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:
@@ -72,7 +75,7 @@ def _unbroken(text: str) -> str:
 
 
 def _best_model(results: Results, dataset: DatasetResults, metric: str) -> str:
-    scores = {model: results.score(dataset, model, metric) for model in results.models}
+    scores = {model: results.score(dataset, model, metric) for model in results.fitted_models}
     means = {model: score.mean for model, score in scores.items() if score.mean is not None}
     if not means:
         return f"No model has a value: {scores[results.models[0]].note}."
@@ -120,7 +123,7 @@ def _agreement_of_seeds(
 
 
 def _beyond_null(results: Results, dataset: DatasetResults) -> str:
-    measure, models = "disentanglement", results.models_with_codes
+    measure, models = "disentanglement", _unsupervised(results)
     verdicts = {m: found for m in models if (found := verdict_of(results, dataset, m, measure))}
     if not verdicts:
         return f"Cannot tell: {why_none(results, dataset, models[0], measure)}."
@@ -146,17 +149,48 @@ def _beyond_null(results: Results, dataset: DatasetResults) -> str:
     return " ".join([*sentences, *_other_measures(results, dataset)])
 
 
+def _unsupervised(results: Results) -> list[Entry]:
+    """A tags lens has seen the factors, so its scores are no finding."""
+    return [model for model in results.models_with_codes if not model.is_supervised]
+
+
 def _other_measures(results: Results, dataset: DatasetResults) -> list[str]:
     others = [
         name for name in results.measures if name not in ("disentanglement", "informativeness")
     ]
     clauses = []
-    for model in results.models_with_codes:
+    for model in _unsupervised(results):
         verdicts = {name: verdict_of(results, dataset, model, name) for name in others}
         if names := [label(n) for n, found in verdicts.items() if found and found.word == "above"]:
             clauses.append(f"{model.title} on {listed(names)}")
     sentence = f"Above on other measures, each tested alone: {'; '.join(clauses)}."
     return [sentence] if clauses else []
+
+
+def _best_steering(results: Results, dataset: DatasetResults) -> str:
+    scores = {m: results.score(dataset, m, "steering") for m in _unsupervised(results)}
+    means = {model: score.mean for model, score in scores.items() if score.mean is not None}
+    if not means:
+        return f"Cannot tell: {next(iter(scores.values())).note}."
+    best = max(means, key=lambda model: means[model])
+    beside = {
+        f"{model.title} without its lens": means.get(model)
+        for model in results.models
+        if model.name == best.of
+    } | {
+        "random axes": results.score(dataset, best, "steering_rotated").mean,
+        "a bonus straight to the tag's items": results.score(
+            dataset, best, "steering_ceiling"
+        ).mean,
+    }
+    others = [
+        f"{100 * value:.1f} with {name}" for name, value in beside.items() if value is not None
+    ]
+    return (
+        f"Those of {best.title} go furthest. For a tenth of the NDCG@10, moving one dimension "
+        f"raises a tag's share of the top 10 by {100 * means[best]:.1f} points on average"
+        + (f", against {listed(others)}." if others else ".")
+    )
 
 
 def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[str]) -> str:

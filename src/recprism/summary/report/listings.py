@@ -4,8 +4,11 @@ from collections import defaultdict
 from typing import Any
 
 from recprism.datasets.describing import describe_items, describe_rows
-from recprism.summary.results import DatasetResults, Results
+from recprism.summary.dimensions import described_dimensions
+from recprism.summary.results import DatasetResults, Results, Run
 from recprism.summary.tables.table import Cell, Table, notes_of
+
+_MOST_DIMENSIONS = 30
 
 
 def factor_table(dataset: DatasetResults) -> Table:
@@ -33,6 +36,26 @@ def factor_table(dataset: DatasetResults) -> Table:
         ["Factor", "Users (%)", "AUC from history length", "Tags"],
         rows,
     )
+
+
+def dimension_table(results: Results, run: Run) -> Table:
+    described = described_dimensions(results, run)
+    leading = sorted(described, key=lambda row: -row["variance_share"])[:_MOST_DIMENSIONS]
+    rows = [
+        [
+            *(Cell(row[key]) for key in ("dimension", "name")),
+            Cell(row["variance_share"], style=".1%"),
+            Cell(row["stability"], style=".2f"),
+            *(Cell("; ".join(row[key][:3])) for key in ("high_items", "low_items")),
+        ]
+        for row in described
+        if row in leading
+    ]
+    caption = f"The dimensions of {run.model.title} on {run.dataset.name}, with seed {run.seed}."
+    if len(rows) < len(described):
+        caption += f" These are the {len(rows)} of most variance; dimensions.csv has all."
+    columns = ["Dimension", "Name", "Variance (%)", "Stability", "High end", "Low end"]
+    return Table(f"dimensions-{run.dataset.name}-{run.model.name}", caption, columns, rows)
 
 
 def reading_lines(dataset: DatasetResults) -> list[str]:

@@ -15,9 +15,20 @@ from recprism.summary.correlations import Correlations
 from recprism.summary.figures.plans import FigurePlan, plan_figures
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
-from recprism.summary.report.charts import factor_maps, scatter_plots, tuning_curves
+from recprism.summary.report.charts import (
+    factor_maps,
+    scatter_plots,
+    steering_curves,
+    tuning_curves,
+)
 from recprism.summary.report.findings import findings, listed, number
-from recprism.summary.report.listings import factor_table, job_table, reading_lines, search_table
+from recprism.summary.report.listings import (
+    dimension_table,
+    factor_table,
+    job_table,
+    reading_lines,
+    search_table,
+)
 from recprism.summary.results import DatasetResults, Results
 from recprism.summary.tables.topics import tables_by_topic
 
@@ -50,6 +61,8 @@ def render_report(results: Results, figures: Path, provenance: dict[str, Any]) -
         scatter_plots=_by_dataset(results, lambda d: scatter_plots(results, correlations, d)),
         factor_maps=_by_dataset(results, lambda d: factor_maps(results, d)),
         tuning_curves=_by_dataset(results, lambda d: tuning_curves(results, d)),
+        steering_curves=_by_dataset(results, lambda d: steering_curves(results, d)),
+        dimensions=[dimension_table(results, run) for run in results.runs_with("dimensions")],
         searches=search_table(results),
         undefined=_undefined(correlations),
         provenance=provenance,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
+from recprism.dimensions.names import STEERING_NAMES
 from recprism.measures.names import BASELINE, MEASURES
 from recprism.summary.metric_names import AMA_COLUMNS, label
 from recprism.summary.nulls import verdict_of, why_none
@@ -62,6 +63,29 @@ def representation_tables(results: Results) -> Iterator[Table]:
         rows,
         is_grouped=True,
         is_rankable=_have_one_size(results),
+    )
+
+
+def steering_tables(results: Results) -> Iterator[Table]:
+    metrics = [name for name in results.metrics if name in STEERING_NAMES]
+    if not (metrics and results.models_with_codes):
+        return
+    rows = [
+        [
+            Cell(dataset.name),
+            Cell(model.title),
+            *(score_cell(results, dataset, model, m) for m in metrics),
+        ]
+        for dataset in results.datasets
+        for model in results.models_with_codes
+    ]
+    caption = (
+        "The rise in a tag's share of the top 10 when its best dimension is pushed until a tenth "
+        f"of the NDCG@10 is lost, averaged over tags: {_over_seeds(results)}. The ceiling adds a "
+        "bonus straight to the tag's items."
+    )
+    yield Table(
+        "steering", caption, ["Dataset", "Model", *map(label, metrics)], rows, is_grouped=True
     )
 
 

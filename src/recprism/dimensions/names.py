@@ -1,0 +1,3 @@
+"""The names of the steering measures."""
+
+STEERING_NAMES = ("steering", "steering_rotated", "steering_ceiling")
