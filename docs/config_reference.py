@@ -14,7 +14,7 @@ from recprism.models.space import Choice, search_space
 from recprism.models.table import MODELS
 from recprism.reading.settings import FileSettings
 from recprism.settings import Settings
-from recprism.study.config import StudyMeasures, StudySettings
+from recprism.study.config import ClusterSettings, StudyMeasures, StudySettings
 from recprism.study.model_entries import ModelEntry
 from recprism.tuning.settings import TuningSettings
 
@@ -34,6 +34,7 @@ BLOCKS = {
     "`datasets.<name>.factors`": FactorSettings,
     "`tuning`": TuningSettings,
     "`measures`": StudyMeasures,
+    "`cluster`": ClusterSettings,
     "`steering`": SteeringSettings,
     "`models.<name>`": ModelEntry,
     "`models.<name>.lens`": LensSettings,
@@ -48,11 +49,13 @@ def meaning(block, name):
 
 
 def default(block, name):
+    field = block.model_fields[name]
     if searched := search_space(block).get(name):
         if isinstance(searched, Choice):
-            return f"tuned: {', '.join(map(str, searched.values))}"
-        return f"tuned: {searched.low:.3g} to {searched.high:.3g}{', log' * searched.log}"
-    field = block.model_fields[name]
+            values = ", ".join(map(str, searched.values))
+        else:
+            values = f"{searched.low:.3g} to {searched.high:.3g}{', log' * searched.log}"
+        return f"`{field.default}`; tuned: {values}"
     value = None if field.is_required() else field.get_default(call_default_factory=True)
     if value in (None, {}, []) or isinstance(value, Settings) or name == "metrics":
         return ""
@@ -73,7 +76,9 @@ def page():
         [
             INTRODUCTION,
             *(table(f"## {heading}", block) for heading, block in BLOCKS.items()),
-            "\n## Models\n\nA value fixes a setting, and a list or a range replaces its search: "
+            "\n## Models\n\n`recprism.fit` takes the default of a setting that is left out. A study and "
+            "`recprism.tune` search those marked as tuned, and choose `epochs` by early stopping.\n"
+            "A value fixes a setting, and a list or a range replaces its search: "
             "see [Choosing settings](models.md#choosing-settings).\n",
             *(
                 table(f"### `{name}`", block)

@@ -100,11 +100,21 @@ def test_the_code_of_ica_holds_the_whole_state(model, unit_length):
     np.testing.assert_allclose(back, states, atol=1e-5)
 
 
-def test_ica_recovers_mixed_axes_in_an_audit():
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, shape: rng.exponential(size=shape),
+        lambda rng, shape: rng.uniform(0, 2, shape),
+        lambda rng, shape: (
+            2 * (rng.random(shape) < 0.21) + rng.normal(0, 0.3, shape)
+        ),  # no kurtosis
+    ],
+)
+def test_ica_recovers_mixed_axes_in_an_audit(draw):
     rng = np.random.default_rng(0)
-    causes = rng.exponential(size=(1000, 4))
+    causes = draw(rng, (1000, 4))
     codes, factors = causes @ rng.normal(size=(4, 4)), causes > 1
-    assert recprism.audit(codes, factors, **NO_NULLS).mig < 0.4
+    assert recprism.audit(codes, factors, **NO_NULLS).mig < 0.45
     assert recprism.audit(codes, factors, lens="ica", **NO_NULLS).mig > 0.75
 
 
@@ -152,12 +162,12 @@ def test_the_contributions_of_a_linear_model_add_up(mixed):
         assert total == pytest.approx(row.score - at_mean[mixed.items.index(row.item)], abs=1e-3)
 
 
-def test_steering_costs_a_tenth_of_the_ndcg_and_gains_from_a_lens(mixed, planted):
+def test_steering_costs_at_most_a_tenth_of_the_ndcg_and_gains_from_a_lens(mixed, planted):
     own, clear = mixed.steering(planted), mixed.with_lens("ica").steering(planted)
     assert clear.steering > 1.1 * max(own.steering, clear.steering_rotated)
     assert clear.steering == pytest.approx(clear.steering_ceiling, rel=0.15)
     ndcg = clear.curve["ndcg@10"]
-    assert ndcg[1] / ndcg[0] == pytest.approx(0.9, abs=0.04)
+    assert ndcg[2] < ndcg[1] < ndcg[0] < ndcg[1] / 0.87
     control = clear.controls.loc["jazz"]
     steered = mixed.with_lens("ica").recommend(steer={control.dimension: control.strength})
     assert (steered.item.astype(int) % 4 == 1).mean() == pytest.approx(

@@ -8,6 +8,7 @@ from recprism.summary.results import Entry, Results
 COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933"),
     *("#882255", "#44AA99", "#DDCC77", "#117733", "#AA4499", "#663333", "#6699CC", "#222222"),
+    *("#EE8866", "#77AADD", "#BBCC33", "#FFAABB"),
 )
 _BASELINE = "#777777"
 

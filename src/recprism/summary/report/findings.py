@@ -187,7 +187,7 @@ def _best_steering(results: Results, dataset: DatasetResults) -> str:
         f"{100 * value:.1f} with {name}" for name, value in beside.items() if value is not None
     ]
     return (
-        f"Those of {best.title} go furthest. For a tenth of the NDCG@10, moving one dimension "
+        f"Those of {best.title} go furthest. For about a tenth of the NDCG@10, moving one dimension "
         f"raises a tag's share of the top 10 by {100 * means[best]:.1f} points on average"
         + (f", against {listed(others)}." if others else ".")
     )

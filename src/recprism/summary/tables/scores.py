@@ -9,7 +9,7 @@ from recprism.dimensions.names import STEERING_NAMES
 from recprism.measures.names import BASELINE, MEASURES
 from recprism.summary.metric_names import AMA_COLUMNS, label
 from recprism.summary.nulls import verdict_of, why_none
-from recprism.summary.results import DatasetResults, Entry, Results
+from recprism.summary.results import DatasetResults, Entry, Results, Run
 from recprism.summary.tables.table import Cell, Table, notes_of
 
 _WIDEST = 6
@@ -75,6 +75,7 @@ def steering_tables(results: Results) -> Iterator[Table]:
             Cell(dataset.name),
             Cell(model.title),
             *(score_cell(results, dataset, model, m) for m in metrics),
+            _ndcg_kept(results.runs_of(dataset, model)),
         ]
         for dataset in results.datasets
         for model in results.models_with_codes
@@ -82,11 +83,23 @@ def steering_tables(results: Results) -> Iterator[Table]:
     caption = (
         "The rise in a tag's share of the top 10 when its best dimension is pushed until a tenth "
         f"of the NDCG@10 is lost, averaged over tags: {_over_seeds(results)}. The ceiling adds a "
-        "bonus straight to the tag's items."
+        "bonus straight to the tag's items. Strengths are chosen without the test set, so the last "
+        "column shows what they really cost."
     )
     yield Table(
-        "steering", caption, ["Dataset", "Model", *map(label, metrics)], rows, is_grouped=True
+        "steering",
+        caption,
+        ["Dataset", "Model", *map(label, metrics), "Test NDCG kept (%)"],
+        rows,
+        is_grouped=True,
     )
+
+
+def _ndcg_kept(runs: list[Run]) -> Cell:
+    curves = (run.files.get("steering", {}).get("curve", []) for run in runs)
+    ndcgs = ({point["strength"]: point["ndcg@10"] for point in curve} for curve in curves)
+    kept = [ndcg[1] / ndcg[0] for ndcg in ndcgs if ndcg.get(0)]
+    return Cell(fmean(kept) if kept else None, style=".1%")
 
 
 def _size_cell(results: Results, dataset: DatasetResults, model: Entry) -> Cell:
