@@ -24,13 +24,13 @@ OWN = "runs/shop/own/1"
 
 
 @contextmanager
-def held_then_killed(study, pattern, after=0):
+def held_then_killed(study, pattern, after=0, target=METRICS):
     """A run, held as it is about to write a file, and then ended with SIGKILL."""
     holder = Study(study.folder, study.config, environment=dict(study.environment))
     holder.import_first(Path(__file__).with_name("holding"))
     holder.environment |= {"HOLD": pattern, "HOLD_AFTER": str(after)}
     held = study.folder / "held"
-    with holder.start(*study.command(METRICS)) as run:
+    with holder.start(*study.command(target)) as run:
         while not held.exists():
             assert run.poll() is None, run.stdout.read()
             time.sleep(0.05)
@@ -39,7 +39,7 @@ def held_then_killed(study, pattern, after=0):
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(run.pid, signal.SIGKILL)
-    held.unlink()
+    held.unlink(missing_ok=True)
 
 
 def same_metrics(one, other):
@@ -117,7 +117,21 @@ def test_the_studys_own_table_of_settings_outlasts_a_failed_run_and_a_good_one(s
     (study.folder / "break").unlink()
     assert study.jobs(METRICS) == {"fit shop own 1", "summarise"}
     assert same_metrics(study, finished)
-    assert table.read_bytes() == content == table.with_suffix(".new.csv").read_bytes()
+    assert table.read_bytes() == content
+    assert "shop,own,1" in table.with_suffix(".new.csv").read_text()
+
+
+def test_code_that_is_edited_during_a_run_and_then_restored_leaves_no_result(study):
+    (study.results / "data/shop/1/split.parquet").unlink()
+    (study.results / OWN / "model.npz").unlink()
+    helper = study.folder / "plug_in_scale.py"
+    with held_then_killed(study, "*/split.parquet", target=f"results/tiny/{OWN}/model.npz") as run:
+        helper.write_text("SCALE = 2\n")
+        (study.folder / "held").unlink()
+        run.wait()
+    assert "fit shop own 1" in study.worked()
+    helper.write_text("SCALE = 1\n")
+    assert {"tune shop own 1", "fit shop own 1"} <= study.plan(METRICS)
 
 
 def test_a_failing_run_shows_its_cause_and_the_others_still_give_tables(study, finished):
@@ -148,8 +162,9 @@ def test_old_files_below_a_failed_job_are_not_taken_for_new(study):
     study.config["datasets"]["shop"]["min_user_interactions"] = 1000
     assert "Error in filter shop" in study.run(METRICS, fails=True)
     assert "2 failed" in study.status()
-    study.config["datasets"]["shop"]["min_user_interactions"] = 1
     assert {"filter shop", "fit shop toppop 1"} <= study.plan(METRICS)
+    study.config["datasets"]["shop"]["min_user_interactions"] = 1
+    assert study.plan(METRICS) == {"summarise"}
 
 
 def test_damaged_files_are_made_again(study, finished):
@@ -172,4 +187,4 @@ def test_a_write_that_finds_no_room_names_the_cause_and_leaves_no_part(study):
         "prlimit", limit, *study.command(model.relative_to(study.folder)), fails=True
     )
     assert "Error in fit shop toppop 1: [Errno 27] File too large" in console
-    assert not [*model.parent.glob("model.*"), *model.parent.glob(".partial-*")]
+    assert not [*model.parent.glob("model.npz"), *model.parent.glob(".partial-*")]

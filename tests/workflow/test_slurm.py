@@ -11,6 +11,8 @@ from recprism.files import read_json
 from recprism.tuning.journal import read_journal, write_journal
 from tests.workflow.studies import METRICS
 
+pytestmark = pytest.mark.long
+
 ISOLATED = ["unshare", "--net", "--mount", "--uts", "--pid", "--mount-proc", "--kill-child"]
 TOOLS = ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"]
 
@@ -55,9 +57,12 @@ def test_a_real_cluster_gives_the_local_metrics(run_on_slurm, unstarted, finishe
     assert unstarted.plan(METRICS) == set()
 
 
-@pytest.mark.long
-def test_a_search_outlasts_time_limits_and_ends_as_an_undisturbed_one(run_on_slurm, study):
+def test_a_search_outlasts_time_limits_and_ends_as_an_undisturbed_one(
+    run_on_slurm, finished, tmp_path
+):
     """It stalls twice: at once, so that SLURM kills it, and after a trial, so that it requeues."""
+
+    study = finished.copy(tmp_path / "study")
 
     def outcome():
         tuning = read_json(study.folder / TUNING)

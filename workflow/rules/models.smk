@@ -18,7 +18,6 @@ rule tune:
         settings=tuning_settings,
         code=code_and_model("tune"),
         journals=f"{RESULTS}/journals",
-        search_code=search_code,
         device=study.device,
         checkpoint_minutes=study.checkpoint_minutes,
     script:

@@ -6,8 +6,7 @@
 import atexit
 from dataclasses import replace
 
-from recprism.files import digest
-from recprism.jobs.code_digests import model_modules, script_digest, search_digest
+from recprism.jobs.code_digests import model_modules
 from recprism.jobs.folder import claim, is_claimed
 from recprism.jobs.planning import Planner, trigger_path
 from recprism.jobs.records import recorded_settings
@@ -22,18 +21,14 @@ if IS_PLANNING:
 
 
 def code_of(script, *resources):
-    """A digest of a script and all that it imports. `resources` are other files that it needs."""
-    checksums = list(map(file_checksum, resources))
-    return lambda wildcards: digest([script_digest(SCRIPTS / f"{script}.py"), checksums])
+    """A job's code is its script and all that it imports. `resources` are other files it needs."""
+    code = {"script": str(SCRIPTS / f"{script}.py"), "resources": list(map(str, resources))}
+    return lambda wildcards: code
 
 
 def code_and_model(script):
     """A job that trains or loads a model also runs that model's code."""
-    return lambda wildcards: script_digest(SCRIPTS / f"{script}.py", *modules_of(wildcards))
-
-
-def search_code(wildcards):
-    return search_digest(*modules_of(wildcards))
+    return lambda wildcards: code_of(script)(wildcards) | {"modules": modules_of(wildcards)}
 
 
 def modules_of(wildcards):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from recprism.files import write_json
 from recprism.interactions.matrices import SplitMatrices
+from recprism.jobs.code_digests import search_digest
 from recprism.jobs.job import running_job
 from recprism.models.base import model_class
 from recprism.models.space import space_from_json
@@ -29,7 +30,7 @@ with running_job(snakemake) as job:
         Path(job.params["journals"]),
         search,
         task,
-        job.params["search_code"],
+        search_digest(search.model),
         earlier=job.output["tuning"].with_name("journals"),
     )
     saved = job.attempt.saved_progress

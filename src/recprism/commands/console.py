@@ -158,7 +158,7 @@ class _Console:
     def _explain_failure(self, launch: Launch) -> None:
         stopped = [title for title, log in self.logs.items() if not log.has_ended]
         if stopped:
-            self._say(f"Stopped from outside, perhaps for lack of memory: {'; '.join(stopped)}.")
+            self._say(f"Interrupted, or killed for lack of memory or time: {'; '.join(stopped)}.")
         elif not any(log.failure for log in self.logs.values()):
             self._say(launch.failure())
         self._say(f"The same command continues the run. Snakemake's output is in {launch.log}.")

@@ -3,26 +3,33 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
 from recprism.files import digest
+from recprism.jobs.checksums import file_checksum
 from recprism.jobs.syntax import essence
 
 # The package's table of names, wording, estimates, checks, and the frame around each script.
 _SHAPE_NO_RESULT = (
     *("recprism", "recprism.errors", "recprism.messages", "recprism.tuning.progress"),
     *("recprism.models.costs", "recprism.models.memory", "recprism.models.checks"),
-    "recprism.jobs.job",
+    *("recprism.jobs.job", "recprism.jobs.code_digests"),
 )
 # A journal's name holds the data and the tuning settings, and for the metric a value that it gives.
 _SHAPE_NO_TRIAL = (
     *("recprism.files", "recprism.tuning.journal", "recprism.tuning.settings"),
     *("recprism.effectiveness.names", "recprism.effectiveness.metrics"),
 )
+
+
+def job_digest(script: str, modules: Sequence[str] = (), resources: Sequence[str] = ()) -> str:
+    """A hash of a rule's param `code`. The job takes it again, in case of an edit meanwhile."""
+    checksums = [file_checksum(Path(path)) for path in resources]
+    return digest([script_digest(Path(script), *modules), checksums])
 
 
 @cache
@@ -32,10 +39,9 @@ def script_digest(script: Path, *modules: str) -> str:
     return digest([code, _with_imports([*imported, *modules], modules, _SHAPE_NO_RESULT)])
 
 
-@cache
-def search_digest(*modules: str) -> str:
-    """A hash of the code that proposes, trains and ranks in a search of these modules' model."""
-    ignored = _SHAPE_NO_RESULT + _SHAPE_NO_TRIAL
+def search_digest(model: type) -> str:
+    """A hash of the code that proposes, trains and ranks in a search of this model."""
+    modules, ignored = tuple(model_modules(model)), _SHAPE_NO_RESULT + _SHAPE_NO_TRIAL
     return digest(_with_imports(["recprism.tuning.search", *modules], modules, ignored))
 
 

@@ -99,6 +99,7 @@ def _prepare_process(threads: int) -> None:
     os.environ["NUMBA_NUM_THREADS"] = str(threads)  # Snakemake limits only BLAS and OpenMP
     # The scripts' names must not hide a user's module, such as a plug-in in `fit.py`.
     sys.path[:] = [path for path in sys.path if not path.endswith("workflow/scripts")]
+    sys.path.append(str(Path.cwd()))
 
 
 def _is_unchanged(basis: dict[str, Any], folder: Path, log_path: str, outputs: list[str]) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 from recprism.errors import InputError
 from recprism.files import read_json
 from recprism.jobs.checksums import file_checksum
+from recprism.jobs.code_digests import job_digest
 
 FORMAT_VERSION = 1
 _KEYS = {"format", "rule", "settings", "inputs", "outputs", "seconds", "peak_memory_mb"}
@@ -35,9 +36,9 @@ def all_records(folder: Path) -> list[dict[str, Any]]:
     return list(filter(None, map(read_record, (folder / "logs").rglob("*.json"))))
 
 
-def recorded_settings(settings: dict[str, Any], code: str) -> dict[str, Any]:
+def recorded_settings(settings: dict[str, Any], code: dict[str, Any]) -> dict[str, Any]:
     """A job's settings and the digest of its code, as they come back from JSON."""
-    return json.loads(json.dumps(settings | {"code": code}, sort_keys=True))
+    return json.loads(json.dumps(settings | {"code": job_digest(**code)}, sort_keys=True))
 
 
 def checksums(folder: Path, paths: Iterable[str | Path]) -> dict[str, str]:

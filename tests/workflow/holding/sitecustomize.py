@@ -17,7 +17,8 @@ def hold(event, arguments):
     is_awaited = event == "os.rename" and fnmatch(str(arguments[1]), os.environ["HOLD"])
     if is_awaited and next(writes) == int(os.environ["HOLD_AFTER"]):
         Path("held").touch()
-        time.sleep(600)
+        while Path("held").exists():
+            time.sleep(0.05)
 
 
 sys.addaudithook(hold)
