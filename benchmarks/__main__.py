@@ -1,4 +1,4 @@
-"""What `make bench` runs. `tuning`, `jobs` and `verdicts codes` take long, and are run apart."""
+"""What `make bench` runs. The modules and parts that it leaves out take long, and are run apart."""
 
 import os
 import subprocess
@@ -25,6 +25,8 @@ run("growth")
 if reference := os.environ.get("RECPRISM_REFERENCE"):
     data = Path(reference) / "data"
     run("measures", "speed", "--movielens", data / "ml-1m.zip", data / "ml-10m/tags.dat")
+    run("interface")
+    run("lenses", "speed")
 else:
     run("measures", "speed")
 run("measures", "scale")

@@ -6,8 +6,6 @@ memory     the same at GoodReads-Children's size, on generated data
 """
 
 import argparse
-import os
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,31 +17,21 @@ from benchmarks.timing import print_header, print_row
 
 CANDIDATES = {
     "ica": {"kind": "ica"},
-    "ica, 64": {"kind": "ica", "dimensions": 64},
-    "sae, 256, 8 active": {"kind": "sae", "dimensions": 256, "active": 8},
-    "sae, 256, 4 active": {"kind": "sae", "dimensions": 256, "active": 4},
-    "sae, 256, 2 active": {"kind": "sae", "dimensions": 256, "active": 2},
-    "sae, 256, 1 active": {"kind": "sae", "dimensions": 256, "active": 1},
-    "sae, 64, 2 active": {"kind": "sae", "dimensions": 64, "active": 2},
-    "sae, untrained": {"kind": "sae", "dimensions": 256, "steps": 0},
+    "ica, 32": {"kind": "ica", "dimensions": 32},
+    "sae": {"kind": "sae"},
+    "sae, 2 active": {"kind": "sae", "active": 2},
+    "sae, 32, 1 active": {"kind": "sae", "dimensions": 32, "active": 1},
+    "sae, 16, 1 active": {"kind": "sae", "dimensions": 16, "active": 1},
+    "sae, untrained": {"kind": "sae", "steps": 0},
     "tags": {"kind": "tags"},
 }
-
-
-def real_split(name):
-    folder = Path(os.environ["RECPRISM_REFERENCE"]) / "data"
-    if name == "ml-1m":
-        return recprism.Dataset(source=name, path=folder / "ml-1m.zip").split()
-    return recprism.Dataset(
-        folder / name / "interactions.csv.gz", folder / name / "tags.csv.gz"
-    ).split()
 
 
 def steering(names):
     """No value here uses the test set: `steering` counts tags in the lists, and no hits."""
     print_header("Data", "Ceiling", "No lens", *CANDIDATES)
     for name in names:
-        split = real_split(name)
+        split = shapes.real_dataset(name).split()
         model = recprism.fit("elsa", split, progress=False)
         models = [model, *(model.with_lens(**lens) for lens in CANDIDATES.values())]
         found = [each.steering(split, users=500, rotations=0) for each in models]
@@ -51,7 +39,7 @@ def steering(names):
 
 
 def speed(name, settings):
-    split = real_split("ml-1m")
+    split = shapes.real_dataset("ml-1m").split()
     model = recprism.fit(name, split, progress=False, **settings)
     clear, factors = model.with_lens("ica"), split.factors()
     works = (

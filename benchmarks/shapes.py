@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import recprism
 from recprism.interactions.matrices import indicator
 
 # Users, items and interactions.
@@ -17,6 +18,14 @@ SHAPES = {
     "amazon-cd": (23_024, 19_444, 570_747),
     "goodreads-children": (117_293, 42_119, 5_067_546),
 }
+
+
+def real_dataset(name):
+    """ml-1m, citeulike-a or yelp-2019, with its tags."""
+    folder = Path(os.environ["RECPRISM_REFERENCE"]) / "data"
+    if name == "ml-1m":
+        return recprism.Dataset(source=name, path=folder / "ml-1m.zip")
+    return recprism.Dataset(folder / name / "interactions.csv.gz", folder / name / "tags.csv.gz")
 
 
 def is_real(shape):

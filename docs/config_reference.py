@@ -76,8 +76,9 @@ def page():
         [
             INTRODUCTION,
             *(table(f"## {heading}", block) for heading, block in BLOCKS.items()),
-            "\n## Models\n\n`recprism.fit` takes the default of a setting that is left out. A study and "
-            "`recprism.tune` search those marked as tuned, and choose `epochs` by early stopping.\n"
+            "\n## Models\n\n`recprism.fit` takes the default of a setting that is left out. "
+            "A study and `recprism.tune` search those marked as tuned, and choose `epochs` by "
+            "early stopping.\n"
             "A value fixes a setting, and a list or a range replaces its search: "
             "see [Choosing settings](models.md#choosing-settings).\n",
             *(

@@ -1,6 +1,7 @@
 """Imports go one way: a part of the library uses only those listed before it."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import recprism
@@ -38,3 +39,13 @@ def test_no_module_imports_from_a_later_layer():
     ]
     assert len(imports) > 100
     assert not [(a, b) for a, b in imports if layer(b.removeprefix("recprism.")) > layer(a)]
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert not [name for name, count in names.items() if count > 1]

@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from sklearn.decomposition import FastICA
 
 import recprism
 from recprism.cli import main
 from recprism.dimensions.coded_model import CodedModel
+from recprism.lenses.fitting import fit_lens
 from recprism.lenses.lens import keep_largest
 from recprism.lenses.regression import is_taught
+from recprism.lenses.settings import LensSettings
 from recprism.lenses.sparse_autoencoder import gradients
 from recprism.models.base import Model, model_class
 from recprism.models.table import MODELS
@@ -116,6 +119,14 @@ def test_ica_recovers_mixed_axes_in_an_audit(draw):
     codes, factors = causes @ rng.normal(size=(4, 4)), causes > 1
     assert recprism.audit(codes, factors, **NO_NULLS).mig < 0.45
     assert recprism.audit(codes, factors, lens="ica", **NO_NULLS).mig > 0.75
+
+
+def test_ica_finds_scikit_learns_components():
+    rng = np.random.default_rng(0)
+    states = rng.laplace(size=(3000, 5)) @ rng.normal(size=(5, 5))
+    ours = fit_lens(states, LensSettings(kind="ica"), 0).codes(states)
+    theirs = FastICA(random_state=0).fit_transform(states)
+    assert np.abs(np.corrcoef(ours.T, theirs.T)[:5, 5:]).max(axis=1).min() > 0.99
 
 
 def test_the_descriptions_name_the_planted_tastes(mixed):

@@ -75,6 +75,22 @@ def test_making_factors(study, page):
     assert sorted(names["factors"]) == ["folk", "jazz", "noir"]
 
 
+def test_python_and_lenses(study, capsys):
+    study.config |= {"seeds": [41], "models": {"puresvd": {"latent_dim": 2}}, "metrics": "mrr@5"}
+    study.run("results/shop/metrics.csv")
+    names = {}
+    for block in [*blocks("docs/python.md", "python"), *blocks("docs/lenses.md", "python")]:
+        exec(block, names)
+    names["clear"].save("model.npz")
+    for command in commands("docs/lenses.md"):
+        main([word.replace("7", "u7") for word in command[1:]])
+    assert "z8  " in capsys.readouterr().out
+    lenses = check_study(
+        {"datasets": study.config["datasets"]} | config("docs/lenses.md"), Path("s")
+    )
+    assert lenses.models["elsa-sae"].lens.active == 2
+
+
 def test_a_tag_list(tmp_path):
     (tmp_path / "list.yaml").write_text(blocks("resources/README.md", "yaml")[0])
     expected = {"Juvenile Fiction": ["fiction", "juvenile"], "i-own-it": [], "read-2016": []}

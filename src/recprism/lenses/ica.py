@@ -1,31 +1,35 @@
 """Independent components: the axes along which users differ least like a Gaussian."""
 
-import warnings
-
 import numpy as np
 
-_ITERATIONS, _TOLERANCE = 200, 1e-4
+# Among directions that are nearly Gaussian, the axes never settle, and need not.
+_ITERATIONS, _TOLERANCE = 150, 1e-4
 _SHIFT = 0.5
 
 
 def independent_axes(white: np.ndarray, seed: int) -> np.ndarray:
-    """A rotation of whitened states, with each axis signed so that its long tail is positive."""
-    from sklearn.decomposition import fastica
-    from sklearn.exceptions import ConvergenceWarning
+    """A rotation of whitened states, with each axis signed so that its long tail is positive.
 
-    white = white.astype(np.float32)
-    # Among directions that are nearly Gaussian, the axes never settle, and need not.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        options = {"max_iter": _ITERATIONS, "tol": _TOLERANCE, "random_state": seed}
-        _, unmixing, sources = fastica(white, whiten=False, fun=_contrast, **options)
-    return unmixing.T * np.where((sources**3).sum(axis=0) < 0, -1.0, 1.0)
-
-
-def _contrast(sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The slope and mean curvature of log cosh, centred on the side away from each long tail.
-
-    Centred at 0 it sees only kurtosis, and misses a taste that about a fifth of the users have.
+    This is symmetric FastICA (Hyvärinen 1999), with log cosh centred on the side away from each
+    long tail. Centred at 0 it sees only kurtosis, and misses a taste that a fifth of users have.
     """
-    sides = np.sign((sources * sources * sources).mean(axis=-1, keepdims=True))
-    slopes = np.tanh(sources + _SHIFT * sides)
-    return slopes, (1 - slopes * slopes).mean(axis=-1)
+    white = white.astype(np.float32)
+    axes = _nearest_rotation(np.random.default_rng(seed).standard_normal((white.shape[1],) * 2))
+    for _ in range(_ITERATIONS):
+        sources = white @ axes
+        slopes = np.tanh(sources + _SHIFT * _long_sides(sources))
+        curvatures = 1 - np.einsum("ij,ij->j", slopes, slopes) / len(white)
+        before, axes = axes, _nearest_rotation(white.T @ slopes / len(white) - axes * curvatures)
+        if np.abs(np.sum(before * axes, axis=0)).min() > 1 - _TOLERANCE:
+            break
+    return axes * _long_sides(white @ axes)
+
+
+def _long_sides(sources: np.ndarray) -> np.ndarray:
+    return np.copysign(1, np.einsum("ij,ij->j", sources * sources, sources))
+
+
+def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    """By SVD. scikit-learn's inverse root overflows where a step is nearly singular."""
+    left, _, right = np.linalg.svd(matrix.astype(np.float64))
+    return (left @ right).astype(np.float32)
