@@ -33,7 +33,7 @@ class TreeSettings(NamedTuple):
     trees: int
 
 
-class Attempt(NamedTuple):
+class HeldOutScore(NamedTuple):
     """A choice's results on held-out users. The least attempt is the best."""
 
     log_loss: float
@@ -114,7 +114,7 @@ class CrossValidation:
         self._labels = [target[rows] for rows in halves]
         self._folds = [binned.subset(rows.tolist()).construct() for rows in halves]
 
-    def attempts(self, learning_rate: float, leaf_size: int) -> Iterator[Attempt]:
+    def attempts(self, learning_rate: float, leaf_size: int) -> Iterator[HeldOutScore]:
         """An attempt for each tree count in turn; each adds trees to the one before."""
         boosters = [
             _booster(train, self.target, learning_rate, leaf_size).add_valid(test, "held out")
@@ -128,7 +128,7 @@ class CrossValidation:
                 losses.append(_log_loss(labels, chance))
                 aucs.append(auc(labels, chance))
             choice = TreeSettings(learning_rate, leaf_size, trees)
-            yield Attempt(float(np.mean(losses)), choice, float(np.mean(aucs)))
+            yield HeldOutScore(float(np.mean(losses)), choice, float(np.mean(aucs)))
 
 
 def search(validation: CrossValidation, leaf_sizes: Sequence[int]) -> tuple[TreeSettings, float]:
