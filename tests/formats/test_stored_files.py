@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import recprism
 from recprism.errors import InputError
 from recprism.models.base import as_array
 from recprism.models.inference import encoded_chunks
@@ -26,6 +27,16 @@ def test_a_stored_model_gives_the_scores_that_it_gave(file):
     [(_, encoded)] = encoded_chunks(trained.model, trained.history[[0]])
     scores = as_array(trained.model.decode(encoded))
     np.testing.assert_allclose(scores[0, : len(expected)], expected, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["ica", "tags", "sae"])
+def test_a_stored_lens_gives_the_codes_that_it_gave_and_keeps_its_labels(kind):
+    folder = FOLDER / "version-2/lenses"
+    model = recprism.load_model(folder / f"{kind}.npz")
+    expected = json.loads((folder / "codes.json").read_text())[kind]
+    np.testing.assert_allclose(model.user_codes().loc["7"], expected, atol=1e-4)
+    assert model.titles["3"] == "Film 3"
+    assert sorted(model.labels.tags.names) == ["folk", "jazz", "noir"]
 
 
 def test_a_multivae_of_format_1_keeps_the_schedule_that_it_was_trained_with():

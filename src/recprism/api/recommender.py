@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from recprism.api.model_files import labels_of_run, model_path
 from recprism.api.steering_result import Steering
-from recprism.dimensions.attribution import contributions
+from recprism.dimensions.attribution import leading_dimensions
 from recprism.dimensions.coded_model import CodedModel
 from recprism.dimensions.controls import offset_of
 from recprism.dimensions.description import describe_model
@@ -173,32 +173,9 @@ class Recommender:
         frame, best = self._frame(lists, scores), lists[lists != NO_ITEM]
         if isinstance(model := self.trained.model, AMA) and not (self.lens or steer):
             traced = trace(model, history, best)
-            because = [
-                [
-                    {
-                        "item": self.items[item],
-                        "title": self.labels.titles[item],
-                        "attention": share,
-                    }
-                    for item, share in traced.behind(facet, reasons)
-                ]
-                for facet in traced.facets
-            ]
+            because = traced.reasons(self.items, self.labels.titles, reasons)
             return frame.assign(facet=traced.facets + 1, because=because)
-        values, parts = contributions(coded, encoded, best)
-        because = [
-            [
-                {
-                    "dimension": f"z{at + 1}",
-                    "name": self._names[at],
-                    "value": float(values[at]),
-                    "contribution": float(of_item[at]),
-                }
-                for at in np.argsort(-of_item, kind="stable")[:reasons]
-            ]
-            for of_item in parts.T
-        ]
-        return frame.assign(because=because)
+        return frame.assign(because=leading_dimensions(coded, encoded, best, self._names, reasons))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, with the items' titles and tags, that `recprism.load_model` reads."""

@@ -10,7 +10,26 @@ from recprism.models.base import as_array
 _BLOCK = 64
 
 
-def contributions(
+def leading_dimensions(
+    coded: CodedModel, encoded: Any, items: np.ndarray, names: list[str], most: int
+) -> list[list[dict[str, Any]]]:
+    """For each of one user's items, the dimensions that raise its score most."""
+    values, contributions = _contributions(coded, encoded, items)
+    return [
+        [
+            {
+                "dimension": f"z{at + 1}",
+                "name": names[at],
+                "value": float(values[at]),
+                "contribution": float(of_item[at]),
+            }
+            for at in np.argsort(-of_item, kind="stable")[:most]
+        ]
+        for of_item in contributions.T
+    ]
+
+
+def _contributions(
     coded: CodedModel, encoded: Any, items: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """One user's code in standard deviations, and dimensions × items: what each adds to a score.

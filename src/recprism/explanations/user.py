@@ -1,6 +1,7 @@
 """One user's recommendations, traced back through AMA's facets to their history."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,10 +18,19 @@ class Trace:
     facets: np.ndarray
     """The facet, from 0, that scored each recommendation."""
 
-    def behind(self, facet: int, most: int) -> list[tuple[int, float]]:
-        """The items that a facet attends to most, with their attention."""
-        order = np.argsort(-self.attention[facet], kind="stable")[:most]
-        return [(int(self.history[at]), float(self.attention[facet, at])) for at in order]
+    def reasons(self, items: list[str], titles: list[str], most: int) -> list[list[dict[str, Any]]]:
+        """For each recommendation, the items that its facet attends to most."""
+        return [
+            [
+                {
+                    "item": items[self.history[at]],
+                    "title": titles[self.history[at]],
+                    "attention": float(self.attention[facet, at]),
+                }
+                for at in np.argsort(-self.attention[facet], kind="stable")[:most]
+            ]
+            for facet in self.facets
+        ]
 
 
 def trace(model: AMA, history: csr_array, recommended: np.ndarray) -> Trace:
