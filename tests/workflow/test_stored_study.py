@@ -13,6 +13,10 @@ from tests.workflow.studies import Study
 
 STORED = Path(__file__).parents[1] / "formats/study-0.2.0"
 RESULTS = STORED / "results/old"
+REFUSING_TORCH = """
+import sys
+sys.addaudithook(lambda event, what: event == "import" and what[0] == "torch" and sys.exit("torch"))
+"""
 
 
 def test_its_records_open_and_vouch_for_its_files():
@@ -46,7 +50,7 @@ def test_it_runs_on_with_the_trials_that_hold_and_says_why_it_repeats_others(tmp
     assert fitted["device"] in ("cpu", "cuda")
 
     # A job whose inputs come out unchanged never imports torch.
-    (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")
+    (tmp_path / "sitecustomize.py").write_text(REFUSING_TORCH)
     study.import_first(tmp_path)
     (study.results / "data/shop/1/split.parquet").unlink()
     scores = "results/old/runs/shop/multidae/1/effectiveness.json"

@@ -16,6 +16,7 @@ from recprism.errors import InputError
 from recprism.jobs.launch import Launch, launched
 from recprism.jobs.logs import JobLog
 from recprism.jobs.plan import Plan, PlannedJob
+from recprism.messages import shortened
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 _SECONDS_BETWEEN_LINES = 20
@@ -25,7 +26,7 @@ def show_plan(plan: Plan) -> None:
     pending = plan.pending
     for job in pending:
         if job.changed:
-            print(f"Outdated: {job.title} (changed: {', '.join(job.changed)})")
+            print(f"Outdated: {job.title} (changed: {shortened(', '.join(job.changed), 200)})")
     if not pending:
         print("Nothing to be done: the study is up to date.")
         return

@@ -21,7 +21,7 @@ class PlannedJob:
     """Those of its last run."""
     outputs: list[str]
     changed: list[str] | None
-    """The settings and files that differ from its last run. None if it has not run."""
+    """The settings and files that differ from its last run. None without outputs or a record."""
 
     @property
     def rule(self) -> str:

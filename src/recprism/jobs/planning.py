@@ -51,9 +51,9 @@ class Planner:
         self, title: str, log: str, outputs: list[str], settings: dict[str, Any]
     ) -> PlannedJob:
         log = str(Path(log).absolute())
-        if not (record := read_record(record_path(log))):
-            return PlannedJob(title, log, [], outputs, changed=None)
         missing = [path for path in outputs if not Path(path).exists()]
+        if missing == outputs or not (record := read_record(record_path(log))):
+            return PlannedJob(title, log, [], outputs, changed=None)
         changed = list(changes(record, self.folder, settings)) or missing
         inputs = [os.path.normpath(self.folder / name) for name in record["inputs"]]
         return PlannedJob(title, log, inputs, outputs, changed)
