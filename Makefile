@@ -1,6 +1,6 @@
 # Each target builds the environment that it needs.
 SYSTEM_PYTHON ?= python3
-# TORCH=cpu installs torch without the 5 GB of CUDA libraries that it brings on Linux.
+# TORCH=cpu installs torch without the 4 GB of CUDA libraries that it brings on Linux.
 TORCH ?= default
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
 OLDEST_SNAKEMAKE := 9.23.1
