@@ -15,6 +15,8 @@ from tests.data.raw_formats import serving
 TABLE = b"".join(b"u%d,i%d\n" % (n, n) for n in range(500))
 PACKED = gzip.compress(TABLE)
 ENCODED = {"Content-Encoding": "gzip"}
+CHUNKED = {"Transfer-Encoding": "chunked"}
+CHUNK = b"%x\r\n%b\r\n" % (len(TABLE), TABLE)
 
 
 @pytest.fixture
@@ -63,11 +65,23 @@ def test_what_is_not_the_whole_file_is_not_kept(name, body, with_length, message
         ("r.csv.gz", gzip.compress(PACKED), ENCODED, True, PACKED),
         ("r.csv.gz", PACKED, {}, False, PACKED),
         ("r.csv", PACKED, ENCODED, False, TABLE),
+        ("r.csv", CHUNK + b"0\r\n\r\n", CHUNKED, False, TABLE),
     ],
-    ids=["labelled", "packed twice", "no length", "packed for the transfer"],
+    ids=["labelled", "packed twice", "no length", "packed for the transfer", "in chunks"],
 )
 def test_the_file_is_stored_as_it_was_published(name, body, headers, with_length, stored, fetch):
     assert fetch(name, body, headers, with_length) == stored
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [(CHUNK, CHUNKED), (TABLE[:99], {"Content-Length": len(TABLE)}), (PACKED[:-9], ENCODED)],
+    ids=["no last chunk", "shorter than stated", "packed and cut"],
+)
+def test_a_transfer_that_breaks_off_is_not_kept(body, headers, fetch, tmp_path):
+    with pytest.raises(InputError, match="The download failed"):
+        fetch("r.csv", body, headers, with_length=False)
+    assert not list(tmp_path.iterdir())
 
 
 def test_others_may_read_a_download(fetch, tmp_path):

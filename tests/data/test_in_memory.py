@@ -38,6 +38,11 @@ def test_interactions_in_memory_give_the_same_rows(frame):
     assert rows_of(read(interactions=frame)) == PAIRS
 
 
+def test_a_series_of_ratings_has_its_ids_in_the_index():
+    ratings = FRAME.assign(rating=[3, 4, 5]).set_index(["user", "item"])["rating"]
+    assert rows_of(read(interactions=ratings)) == [("1", "a", 3), ("1", "7", 4), ("2", "a", 5)]
+
+
 def test_datetimes_are_timestamps():
     times = pd.to_datetime([0, 60, 30], unit="s", utc=True).tz_convert("Asia/Tokyo")
     rows = read(interactions=FRAME.assign(date=times), split="temporal")

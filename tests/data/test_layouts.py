@@ -34,7 +34,7 @@ def saved(tmp_path):
         FRAME.to_json(orient="records", indent=1),
         FRAME.to_json(indent=1),
         json.dumps(FRAME.to_dict("list")),
-        json.dumps({"ratings": FRAME.to_dict("records")}),
+        json.dumps({"data": FRAME.to_dict("records")}),
         '{"1": [10, 11, 12], "2": [10], "3": []}',
         '{"user": 1, "items": [10, 11, 12]}\n{"user": 2, "items": [10]}\n',
         FRAME.assign(text="half").to_json(orient="records", lines=True).replace("half", r"\ud83d"),
@@ -125,7 +125,11 @@ def numbered(row, header=""):
         (numbered("p{n},c{m},{n}", "ean,who,2023\n"), "header: true"),
         (numbered("{n},a{n};b{n}"), "delimiter:"),
         (numbered("{n},{n},{m}", "user,item,clicked\n"), "line 4: column 'clicked' is 0"),
-        ("user,item,rating,Label\n1,2,5,1\n1,3,4,-1\n", "line 3: column 'Label' is -1"),
+        ("user,item,viewed,Label\n1,2,1,1\n1,3,1,-1\n", "line 3: column 'Label' is -1"),
+        ("ann,\n" + numbered("u{m},i{n}"), "line 1: user 'ann' has no item"),
+        ("ann,dune\n" + numbered("u{m},i{n},4,5"), "line 2: too many columns"),
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 5\n", "mmread"),
+        (numbered("0,1," * 15 + "{m}"), "matrix of users × items"),
         ("user,item\na,x,5\nb,y,4\n", "line 2: too many columns"),
         ("user,items\n1,a|b\n2,c|d\n", "layout: lists.*layout: table"),
         ("user,item\n1,9.78044E+12\n", "line 2.*rounded by a spreadsheet"),
@@ -135,6 +139,28 @@ def numbered(row, header=""):
 def test_what_could_be_misread_is_refused(content, message, saved):
     with pytest.raises(InputError, match=message):
         read(interactions=saved(content))
+
+
+@pytest.mark.parametrize("name", ["label", "clicks"])
+def test_beside_a_rating_every_row_counts(name, saved):
+    path = saved(f"user,item,rating,{name}\n1,2,5,0\n1,3,4,1\n")
+    assert rows_of(read(interactions=path)) == [("1", "2", 5), ("1", "3", 4)]
+
+
+@pytest.mark.parametrize("name", ["name", "data", "Time"])
+def test_an_id_may_be_a_usual_column_name(name, saved):
+    path = saved(json.dumps({"ann": [1], name: [2]}), "r.json")
+    assert rows_of(read(interactions=path)) == [("ann", "1"), (name, "2")]
+    assert rows_of(read(interactions=saved(f"7,{name},5\n8,Up,4\n")))[0] == ("7", name, 5)
+
+
+def test_lists_keep_quoted_entries_whole_and_take_no_second_list_for_items(saved):
+    lists = {"path": saved('1,"Me, Myself",b\n2,c\n'), "layout": "lists"}
+    assert rows_of(read(interactions=lists)) == [("1", "Me, Myself"), ("1", "b"), ("2", "c")]
+    with pytest.raises(InputError, match="delimiter:"):
+        read(interactions=lists | {"path": saved("1\t10,11\t4,5\n")})
+    with pytest.raises(InputError, match="no lists of item ids"):
+        read(interactions=saved('{"1": [[10, 4], [11, 5]]}', "r.json"))
 
 
 def test_positions_do_not_turn_a_header_into_a_row(saved):

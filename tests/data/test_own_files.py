@@ -165,7 +165,7 @@ def test_a_table_past_the_limit_is_refused(name, tmp_path, monkeypatch):
 
 def read_table(path):
     with open_table(TableFile(str(path))) as table:
-        return table.fetch_all()[0]
+        return table.fetch_all()
 
 
 @pytest.mark.parametrize("header", ["user,0,1", ",0,1", "id,z1,z2"])

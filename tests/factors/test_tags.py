@@ -191,8 +191,29 @@ def test_the_real_genome_is_read_whole(reference_folder):
     "gap", ["NA", "\\N", "null", "None", "nan", "#N/A", "[]", "[nan]", "set()"]
 )
 def test_a_word_for_no_value_is_no_tag(gap, tmp_path):
-    known = metadata(tmp_path / "tags.tsv", f"item\tgenres\n007\t{gap}\n7\tDrama|NA\n")
+    known = metadata(tmp_path / "tags.tsv", f"item\tgenres\n007\t{gap}\n7\tDrama|nan\n")
     assert rows_of(known.tags) == [("7", "Drama")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "tags"),
+    [
+        ("EU|NA", "None|EU", ["EU", "NA", "None"]),
+        ("['EU', 'NA']", "['None']", ["EU", "NA", "None"]),
+        ("EU|NA", "NA", ["EU"]),
+        ("{EU,NULL}", "[nan]", ["EU"]),
+    ],
+)
+def test_na_and_none_are_tags_unless_they_fill_a_cell(first, second, tags, tmp_path):
+    known = metadata(tmp_path / "tags.tsv", f"item\ttags\n007\t{first}\n7\t{second}\n")
+    assert sorted(known.tags["tag"].unique().to_pylist()) == tags
+    assert ("'NA' taken for no tag" in known.readings[0]) == (second == "NA")
+
+
+@pytest.mark.parametrize("cell", ["['a' 'b' ... 'z']", "['a', 'b", "{'Action': 5, 'RPG': 3}"])
+def test_a_damaged_list_gives_no_tags_in_quotes(cell, tmp_path):
+    with pytest.raises(InputError, match="no whole list of tags"):
+        metadata(tmp_path / "tags.tsv", f"item\ttags\n7\t{cell}\n")
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def assert_paired(codes, factors, users=60):
         (NAMED[0].reset_index(names="person").reset_index(), mixed(NAMED[1])),
         (pd.DataFrame({"id": IDS, "embedding": list(CODES.to_numpy())}), mixed(NAMED[1])),
         ((CODES * 1e6).astype(int), FACTORS),
+        (NAMED[0], mixed(NAMED[1]).reset_index().astype(int).to_numpy()),
         (CODES * 1e30, FACTORS.rename(columns={"jazz": "member"})),
     ],
 )
@@ -134,6 +135,8 @@ def spaced(vector):
         ("scalars.csv", "user,emb\n" + lines(lambda user, vector: f'{user},"{list(vector)}"')),
         ("bare.tsv", lines(lambda user, vector: f"{user}\t{spaced(vector)}")),
         ("r.txt", '"a" "b" "c"\n' + lines(lambda user, vector: f'"{user}" {spaced(vector)}')),
+        ("titled.csv", "Codes, run 3, May\n" + NAMED[0].to_csv()),
+        ("split.json", NAMED[0].to_json(orient="split")),
         (
             "mapping.json",
             json.dumps(dict(zip(map(str, IDS), CODES.to_numpy().tolist(), strict=True))),
@@ -147,7 +150,7 @@ def test_vectors_in_text_are_paired_by_id(name, content, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"fmt": "%9.4f"}, {"header": "a b c"}, {"header": "codes"}]
+    "options", [{}, {"fmt": "%9.4f"}, {"header": "a b c"}, {"header": "codes of run 3 of 5"}]
 )
 def test_what_savetxt_writes(options, tmp_path):
     np.savetxt(tmp_path / "codes.txt", CODES, **options)
@@ -183,6 +186,26 @@ def test_factors_keep_their_kinds_and_are_not_taken_for_ids(tmp_path):
         assert list(map(str, frame.dtypes)) == ["float64", "category", "bool", "float64"]
     bins = given.assign(age=pd.cut(given["age"], 3), job=pd.Categorical([3, 7] * 30))
     assert list(read_factors(bins).frame.select_dtypes("category")) == ["sex", "age", "job"]
+
+
+def test_values_are_no_ids_for_their_name_or_for_being_distinct():
+    given = FACTORS.assign(song=CODES["a"], customer=CODES["b"], age=range(18, 78))
+    assert read_factors(given).names == list(given)
+    assert read_factors(given.assign(user=IDS)).names == list(given)
+    assert len(read_codes(CODES.assign(b=range(-30, 30))).names) == 3
+
+
+@pytest.mark.parametrize("place", [0, 64])
+def test_numbered_dimensions_beside_a_named_column_are_a_header(place, tmp_path):
+    codes = pd.DataFrame(np.eye(60, 64))
+    codes.insert(place, "user", IDS)
+    codes.to_csv(tmp_path / "codes.csv")
+    assert list(read_codes(tmp_path / "codes.csv").ids) == list(map(str, IDS))
+
+
+def test_one_column_of_phrases_is_not_divided_at_its_spaces(tmp_path):
+    (tmp_path / "factors.csv").write_text("job\n" + "head cook\nvet nurse\n" * 30)
+    assert read_factors(tmp_path / "factors.csv").frame["job"][0] == "head cook"
 
 
 @pytest.mark.parametrize(

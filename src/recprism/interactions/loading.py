@@ -1,6 +1,6 @@
 """Reading interactions: a user, an item and, where needed, a rating, a time and a part."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recprism.errors import InputError
-from recprism.interactions.roles import PART_NAMES, find_roles
+from recprism.interactions.roles import PART_NAMES, find_outcomes, find_roles
 from recprism.reading import cells
 from recprism.reading.columns import plain
 from recprism.reading.delimited import lists_advice
+from recprism.reading.dialect import HEAD_ROWS
 from recprism.reading.ids import ROUNDED, refuse_respelt
 from recprism.reading.table_file import TableFile
 from recprism.reading.tables import OpenTable, open_table
-from recprism.reading.times import joined, parse_times
+from recprism.reading.times import parse_times
 
-RowError = Callable[[str, int], InputError]
+_BARE_LIST = r"\w+([,;|]\w+)+|[a-zA-Z]*\d+([ ,;|]+[a-zA-Z]*\d+)+"
 
 
 def read_interactions(
@@ -41,133 +42,115 @@ def read_interactions(
 
 
 def _read_file(file: TableFile, needs: list[str], threads: int) -> tuple[pa.Table, str, int]:
+    """The rows, how they were read, and their number with the blank ones."""
     with open_table(file, threads) as table:
         roles = find_roles(table, [role for role in needs if role != "split" or not file.part])
-        sql = {role: table.text(name) for role, name in roles.items()}
-        if "clock" in sql:
-            sql["timestamp"] = joined(sql["timestamp"], sql["clock"])
-        listed = ", ".join(f'{cell} AS "{role}"' for role, cell in sql.items())
+        if "rating" not in roles:
+            _refuse_negatives(table)
+        listed = ", ".join(f'{table.text(name)} AS "{role}"' for role, name in roles.items())
         everything = table.fetch(f"SELECT {listed} FROM source")
-        rows, sources = _without_blanks(table, everything, roles)
-        blanks = len(everything) - len(rows)
-        rows, sources = _one_item_per_row(table, rows, sources)
-
-        def error(problem: str, row: int) -> InputError:
-            return table.error(problem, row if sources is None else sources[row])
-
-        _refuse_damaged_ids(table, rows, error)
-        if "outcome" in roles:
-            _refuse_negatives(rows["outcome"], roles.pop("outcome"), error)
+        filled = _without_blanks(table, everything, roles)
+        rows = filled if file.layout == "table" else _one_item_per_row(table, filled)
+        if table.delimited:
+            _refuse_damaged_ids(table, rows)
         columns = {"user": rows["user"], "item": rows["item"]}
         if "rating" in roles:
-            columns["rating"] = _ratings(rows["rating"], "rating" in needs, error)
+            columns["rating"] = _ratings(table, rows["rating"], "rating" in needs)
         if "timestamp" in roles:
-            columns["timestamp"] = parse_times(table, rows["timestamp"], error)
+            columns["timestamp"] = parse_times(table, rows)
         if "split" in needs:
-            columns["split"] = (
-                pa.repeat(file.part, len(rows)) if file.part else _parts(rows["split"], error)
+            columns["split"] = _parts(table, rows)
+        count = len(rows) + len(everything) - len(filled)
+        return pa.table(columns), table.describe(roles, rows), count
+
+
+def _refuse_negatives(table: OpenTable) -> None:
+    """With no rating, a 0 or -1 in a column such as `clicked` may mark a row as no interaction."""
+    for name in find_outcomes(table):
+        outcomes = table.fetch(f"SELECT {table.text(name)} FROM source")[0]
+        distinct = outcomes.unique()
+        is_negative = np.isin(cells.numbers(distinct), (0, -1))
+        if is_negative.any() and len(distinct) > 1:
+            cell = distinct[is_negative.argmax()]
+            raise table.error(
+                f"column {name!r} is {cell}, so this row may be no interaction. Set `columns: "
+                f"{{rating: {name!r}}}`, with `min_rating: 1` to leave such rows out.",
+                outcomes.index(cell).as_py(),
             )
-        return pa.table(columns), table.describe(roles, rows), len(rows) + blanks
 
 
-def _without_blanks(
-    table: OpenTable, rows: pa.Table, roles: dict[str, str]
-) -> tuple[pa.Table, np.ndarray | None]:
-    """Leave out rows with neither id, and the repeated headers of files that were joined.
-
-    Also gives the index that each remaining row had, if any row went.
-    """
+def _without_blanks(table: OpenTable, rows: pa.Table, roles: dict[str, str]) -> pa.Table:
+    """Leave out rows with neither id, and the repeated headers of files that were joined."""
     no_user, no_item = (rows[role].is_null().to_numpy() for role in ("user", "item"))
     if len(half := np.flatnonzero(no_user != no_item)):
         role, other = ("user", "item") if no_user[half[0]] else ("item", "user")
-        problem = (
-            f"{other} {rows[other][half[0]].as_py()!r} has no {role} in column {roles[role]!r}."
-        )
-        raise table.error(problem, half[0])
+        id_ = rows[other][half[0]].as_py()
+        raise table.error(f"{other} {id_!r} has no {role} in column {roles[role]!r}.", half[0])
     headers = pc.and_(
         pc.ends_with(rows["user"], roles["user"]), pc.equal(rows["item"], roles["item"])
     )
     blank = no_user | headers.fill_null(False).to_numpy()
     if blank.all():
         raise InputError(f"{table.file} has no rows with a user and an item.")
-    return (rows.filter(~blank), np.flatnonzero(~blank)) if blank.any() else (rows, None)
+    return table.take(rows, np.flatnonzero(~blank)) if blank.any() else rows
 
 
-def _one_item_per_row(
-    table: OpenTable, rows: pa.Table, sources: np.ndarray | None
-) -> tuple[pa.Table, np.ndarray | None]:
-    """Spread each row whose item is a list of items."""
-    head = rows[:200]
-    if table.file.layout == "table":
-        return rows, sources
+def _one_item_per_row(table: OpenTable, rows: pa.Table) -> pa.Table:
+    """Spread each row whose item is a list in brackets, and refuse lists without brackets."""
+    head = rows[:HEAD_ROWS]
     if cells.matching(head["item"], r"(?s)\[.*\]").mean() > 0.5:
         lists = pa.array(map(_items_in, rows["item"].to_pylist()), pa.list_(pa.string()))
-        parents = lists.value_parent_indices().to_numpy()
-        if not len(parents) or pc.any(pc.starts_with(lists.flatten(), "{")).as_py():
+        items = lists.flatten()
+        if not len(items) or cells.matching(items, r"(?s)[\[{].*").any():
             raise InputError(f"{table.file} has no lists of item ids. Save one row for each pair.")
-        rows = rows.drop_columns("item").take(parents).append_column("item", lists.flatten())
-        return rows, parents if sources is None else sources[parents]
-    is_list = cells.matching(head["item"], r"\w+([,;|]\w+)+|[a-zA-Z]*\d+([ ,;|]+[a-zA-Z]*\d+)+")
+        rows = table.take(rows.drop_columns("item"), lists.value_parent_indices().to_numpy())
+        return rows.append_column("item", items)
+    is_list = cells.matching(head["item"], _BARE_LIST)
     if is_list.mean() > 0.5 and len(head["user"].unique()) == len(head) > 1:
         problem = f"the item {head['item'][is_list.argmax()].as_py()[:40]!r} looks like a list."
         raise InputError(
             f"{table.file}: {problem} {lists_advice(table.file)} If not, give `layout: table`."
         )
-    return rows, sources
+    return rows
 
 
 def _items_in(cell: str) -> list[str]:
-    items = cells.parse_list(cell) if cell.startswith("[") else [cell]
-    return [str(item).strip() for item in items if item is not None]
+    items = cells.parse_list(cell) if cell.startswith("[") else None
+    return [cell] if items is None else [str(item).strip() for item in items if item is not None]
 
 
-def _refuse_damaged_ids(table: OpenTable, rows: pa.Table, error: RowError) -> None:
+def _refuse_damaged_ids(table: OpenTable, rows: pa.Table) -> None:
     faults = {ROUNDED: "was rounded by a spreadsheet. Save the ids as text."}
     if table.delimited and table.delimited.dialect.quoting == "double" and not table.file.quoting:
-        advice = table.file.given_as("quoting: backslash")
-        faults[r'(?s).*\\(["\\].*)?'] = (
-            f"has a backslash that may be an escape. Give {advice}, or `quoting: double`."
-        )
-    for role in ("user", "item") if table.delimited else ():
+        advice = f"Give {table.file.given_as('quoting: backslash')}, or `quoting: double`."
+        faults[r'(?s).*\\(["\\].*)?'] = f"has a backslash that may be an escape. {advice}"
+    for role in ("user", "item"):
         # A search of the raw bytes spares nearly every file the slower one.
         text = (chunk.buffers()[2].to_pybytes() for chunk in rows[role].chunks if len(chunk))
         if any(b"+" in block or b"\\" in block for block in text):
             for pattern, fault in faults.items():
-                if len(found := np.flatnonzero(cells.matching(rows[role], pattern))):
-                    raise error(f"the {role} {rows[role][found[0]].as_py()!r} {fault}", found[0])
+                for row in np.flatnonzero(cells.matching(rows[role], pattern)):
+                    raise table.error(f"the {role} {rows[role][row].as_py()!r} {fault}", row)
 
 
-def _refuse_negatives(outcomes: pa.ChunkedArray, name: str, error: RowError) -> None:
-    distinct = outcomes.unique()
-    values = cells.numbers(distinct)
-    is_count = not ((values % 1 > 0) | (values < -1)).any()
-    if is_count and (values <= 0).any() and (values > 0).any():
-        row = outcomes.index(distinct[(values <= 0).argmax()]).as_py()
-        raise error(
-            f"column {name!r} is {outcomes[row].as_py()}, so this row may be no interaction. Set "
-            f"`columns: {{rating: {plain(name)}}}`, with `min_rating: 1` to leave such rows out.",
-            row,
-        )
-
-
-def _ratings(column: pa.ChunkedArray, are_needed: bool, error: RowError) -> pa.ChunkedArray:
+def _ratings(table: OpenTable, column: pa.ChunkedArray, are_needed: bool) -> pa.ChunkedArray:
     distinct = column.unique()
     values = cells.numbers(distinct)
-    for place in np.flatnonzero(~np.isfinite(values) & ~cells.is_missing(distinct)):
-        cell = distinct[place].as_py()
+    for cell in distinct.filter(~np.isfinite(values) & ~cells.is_missing(distinct)).to_pylist():
         if are_needed or not cells.could_be_thousands(cell):
             problem = f"the rating {cell[:40]!r} {cells.why_no_number(cell)}"
-            raise error(problem, column.index(cell).as_py())
+            raise table.error(problem, column.index(cell).as_py())
     return pa.array(values, from_pandas=True).take(pc.index_in(column, distinct))
 
 
-def _parts(column: pa.ChunkedArray, error: RowError) -> pa.ChunkedArray:
-    distinct = column.unique()
+def _parts(table: OpenTable, rows: pa.Table) -> pa.ChunkedArray:
+    if table.file.part:
+        return pa.repeat(table.file.part, len(rows))
+    distinct = rows["split"].unique()
     names = [PART_NAMES.get(plain(cell or "")) for cell in distinct.to_pylist()]
-    parts = pa.array(names, pa.string()).take(pc.index_in(column, distinct))
+    parts = pa.array(names, pa.string()).take(pc.index_in(rows["split"], distinct))
     if parts.null_count:
         row = parts.is_null().index(True).as_py()
-        raise error(
-            f"the split {column[row].as_py() or ''!r} is not train, validation or test.", row
-        )
+        cell = rows["split"][row].as_py() or ""
+        raise table.error(f"the split {cell!r} is not train, validation or test.", row)
     return parts

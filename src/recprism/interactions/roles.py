@@ -24,6 +24,7 @@ _NO_ID = re.compile(
     r"|-?\d{1,3}[.,]\d+|1[0-7]\d{8}(\d{3}|\.\d+)?"
 )
 """A date, a time of day, a small decimal or an epoch time."""
+_MOST_COLUMNS = 20
 _WHY_NEEDED = {
     "rating": "`min_rating` needs ratings. ",
     "timestamp": "A split by time needs timestamps, or `time_ordered: true`. ",
@@ -31,54 +32,42 @@ _WHY_NEEDED = {
 
 
 def find_roles(table: OpenTable, needs: list[str]) -> dict[str, str]:
-    """Beside the roles of `columns:` there may be two more.
-
-    `clock` is the time of day of the timestamp's date, and `outcome` a column such as `clicked`,
-    which may mark some rows as no interactions.
-    """
+    """Beside the roles of `columns:` there may be `clock`, the time of day of a date."""
     file, roles = table.file, {}
     if isinstance(pair := file.columns.get("timestamp"), list) and "timestamp" in needs:
-        roles["timestamp"], roles["clock"] = (
-            given_column(file, table.names, n, "timestamp") for n in pair
-        )
-    by_place = {} if table.has_header else _roles_by_place(table)
-    outcome = next((name for name in table.names if _OUTCOME.fullmatch(plain(name))), None)
-    for role in dict.fromkeys(["user", "item", *needs, "rating"]):
-        name = roles.get(role) or table.column(role) or by_place.get(role)
-        if not name and role in ("user", "item", *needs):
-            table.find_late_keys()
-            name = table.column(role) or (outcome if role == "rating" else None)
-            if not name:
-                raise InputError(
-                    f"{_WHY_NEEDED.get(role, '')}{missing_column(file, table.names, role)}"
-                )
-        if name:
+        date, clock = (given_column(file, table.names, column, "timestamp") for column in pair)
+        roles = {"timestamp": date, "clock": clock}
+    fallbacks = {} if table.has_header else _roles_by_place(table)
+    if "rating" in needs and (outcomes := find_outcomes(table)):
+        fallbacks["rating"] = outcomes[0] if len(outcomes) == 1 else ""
+    needed = ["user", "item", *needs]
+    for role in dict.fromkeys([*needed, "rating"]):
+        if name := roles.get(role) or table.column(role, role in needed) or fallbacks.get(role):
             roles[role] = name
+        elif role in needed:
+            problem = missing_column(file, table.names, role)
+            raise InputError(f"{_WHY_NEEDED.get(role, '')}{problem}")
     if roles["user"] == roles["item"]:
         raise InputError(f"{file}: user and item are both column {roles['user']!r}.")
-    if (
-        "timestamp" in roles
-        and "clock" not in roles
-        and (clock := _clock_of(table, roles["timestamp"]))
-    ):
-        roles["clock"] = clock
-    if outcome and outcome not in roles.values() and "rating" not in (*needs, *file.columns):
-        roles["outcome"] = outcome
+    if "timestamp" in roles and "clock" not in roles:
+        roles |= _clock_of(table, roles["timestamp"])
     return roles
 
 
-def _clock_of(table: OpenTable, date: str) -> str | None:
-    """The column with the times of day of these dates."""
-    if not table.has_header:
-        names = table.names[table.names.index(date) + 1 :][:1]
-    else:
-        wanted = ("time", "timeofday", "clock", plain(date).replace("date", "time"))
-        names = [name for name in table.names if plain(name) in wanted and name != date]
-    for name in names:
-        clocks = [bool(re.fullmatch(CLOCK, cell)) for cell in table.head(name)]
-        if sum(clocks) > len(clocks) / 2 and all(map(_is_day, table.head(date))):
-            return name
-    return None
+def find_outcomes(table: OpenTable) -> list[str]:
+    """The columns, such as `clicked`, that may say whether a row is an interaction."""
+    return [name for name in table.names if _OUTCOME.fullmatch(plain(name))]
+
+
+def _clock_of(table: OpenTable, date: str) -> dict[str, str]:
+    """The column of times of day, if these dates have none of their own."""
+    wanted = ("time", "timeofday", "clock", plain(date).replace("date", "time"))
+    named = [name for name in table.names if plain(name) in wanted and name != date]
+    for name in named if table.has_header else table.names[table.names.index(date) + 1 :][:1]:
+        has_clocks = any(re.fullmatch(CLOCK, cell) for cell in table.head(name))
+        if has_clocks and all(map(_is_day, table.head(date))):
+            return {"clock": name}
+    return {}
 
 
 def _is_day(cell: str) -> bool:
@@ -116,13 +105,13 @@ def _refuse_unlikely_ids(
         if heads[name] and all(map(_NO_ID.fullmatch, heads[name])):
             problem = f"its {name} holds {heads[name][0]!r}, which looks like no {role} id"
             raise InputError(f"{file} has no header, and {problem}. {advice}")
+    are_whole = all(cell.isdecimal() for cells in heads.values() for cell in cells)
     is_wide = len(heads) > (2 if table.delimited and table.delimited.is_spaced else 5)
-    is_whole = all(cell.isdecimal() for cells in heads.values() for cell in cells)
+    may_be_lists = is_wide and are_whole and len(set(first)) == len(first)
     is_counting = len(first) > 4 and first == [str(row) for row in range(len(first))]
-    if len(roles) == 2 and (
-        is_counting or (is_wide and is_whole and len(set(first)) == len(first))
-    ):
-        raise InputError(
-            f"{file} has no header, and no value of its first column repeats. "
-            f"{lists_advice(file)} Is it a table? {advice}"
-        )
+    if len(roles) == 2 and (may_be_lists or is_counting):
+        problem = f"no value of its first column repeats. {lists_advice(file)} Is it a table?"
+        raise InputError(f"{file} has no header, and {problem} {advice}")
+    if len(roles) == 2 and len(heads) > _MOST_COLUMNS:
+        problem = "may be a matrix of users × items. Give one row for each pair. Is it a table?"
+        raise InputError(f"{file} has no header, and {problem} {advice}")

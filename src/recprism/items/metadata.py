@@ -129,23 +129,23 @@ def _spellings(merged: dict[str, list[str]], counts: list[int]) -> pa.Table:
 
 
 def _find_roles(table: OpenTable, wanted: str) -> dict[str, str]:
-    names, by_place = table.names, {}
-    if not table.has_header and len(names) > 1:
-        layouts = {3: ("item", "title", "tag"), 4: ("user", "item", "tag", "timestamp")}
-        is_movielens = table.path.suffix == ".dat"
-        order = layouts.get(len(names), ()) if is_movielens else ()
-        by_place = dict(zip(order or ("item", wanted), names, strict=False))
-        if len(names) > 2 and not order and not table.file.tag_layout:
-            del by_place[wanted]
-    by_place.setdefault("item", next((name for name in names if plain(name) == "id"), ""))
-    if not table.column(wanted):
-        table.find_late_keys()
-    found = {role: table.column(role) or by_place.get(role) for role in _ROLES}
+    ids = next((name for name in table.names if plain(name) == "id"), None)
+    fallbacks = {"item": ids} if table.has_header else _roles_by_place(table, wanted)
+    found = {role: table.column(role, role == wanted) or fallbacks.get(role) for role in _ROLES}
     for role in ("item", wanted):
         if not found[role]:
             error = missing_column(table.file, table.names, role)
             raise error if table.has_header else InputError(f"{error} {lists_advice(table.file)}")
     return {role: name for role, name in found.items() if name}
+
+
+def _roles_by_place(table: OpenTable, wanted: str) -> dict[str, str | None]:
+    """Without a header, only two columns and MovieLens's files have a known order."""
+    orders: dict[int, tuple[str, ...]] = {2: ("item", wanted)}
+    if table.path.suffix == ".dat":
+        orders |= {3: ("item", "title", "tag"), 4: ("user", "item", "tag", "timestamp")}
+    usual = ("item", wanted) if table.file.tag_layout else ("item",)
+    return dict(zip(orders.get(len(table.names), usual), table.names, strict=False))
 
 
 def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """From the cells of a tags table to single tags."""
 
+import math
 import re
 from typing import Any
 
@@ -19,8 +20,9 @@ LAYOUTS = {
     "ml-100k": "string_split(cell, '|')",
 }
 _PLURALS = ("tags", "tagids", "genres", "categories", "shelves", "labels", "keywords")
-_NO_TAG = ", ".join(map(literal, ("", "(no genres listed)", *NO_VALUE)))
-_IS_LIST = f"regexp_full_match(cell, {literal(LIST)})"
+_GAPS = {"(no genres listed)", *NO_VALUE}
+_CUT_LIST = r"\[['\"].*"
+_IS_LIST = f"regexp_full_match(cell, {literal(f'{LIST}|{_CUT_LIST}')})"
 _ENTITY = (
     r"&(#\d+|#x[0-9a-fA-F]+|amp|lt|gt|quot|apos|nbsp"
     r"|[a-zA-Z]{1,2}(acute|grave|uml|circ|tilde|cedil|quo|dash));"
@@ -29,17 +31,14 @@ _ENTITY = (
 
 def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
     """Pairs of item and spelling from the view `kept`, and a note on how cells were divided."""
-    file, notes = table.file, []
+    file = table.file
     if file.tag_layout:
-        return _pairs(
-            table, f"SELECT item, unnest({LAYOUTS[file.tag_layout]}) AS tag FROM kept"
-        ), ""
+        return _pairs(table, f"SELECT item, unnest({LAYOUTS[file.tag_layout]}) FROM kept"), ""
     is_list = "false" if file.tag_separator == "" else _IS_LIST
     rows = table.fetch(f"SELECT item, cell FROM kept WHERE {is_list}")
-    lists = [_flattened(table, parse_list(cell)) for cell in rows["cell"].to_pylist()]
-    table.database.register(
-        "lists", rows.append_column("tags", pa.array(lists, pa.list_(pa.string())))
-    )
+    lists = [_tags_in(table, cell) for cell in rows["cell"].to_pylist()]
+    rows = rows.append_column("tags", pa.array(lists, pa.list_(pa.string())))
+    table.database.register("lists", rows)
     # The semicolon of an HTML entity such as &amp; separates nothing, so it is set aside.
     table.database.execute(
         f"CREATE VIEW texts AS SELECT item, regexp_replace(cell, {literal(_ENTITY)}, "
@@ -47,20 +46,38 @@ def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
     )
     separator = _separator(table, column) if file.tag_separator is None else file.tag_separator
     listing = f"string_split(cell, {literal(separator)})" if separator else "[cell]"
-    notes += ["; tags in bracketed lists"] * bool(lists)
-    notes += [f"; tags separated by {separator!r}"] * bool(separator)
+    pieces = f"SELECT item, replace(unnest({listing}), chr(31), ';') AS tag FROM texts"
+    # NA and None may be real tags, unless the file has whole cells of them.
+    whole = table.fetch(f"SELECT DISTINCT cell FROM texts WHERE lower(cell) IN {_set(_GAPS)}")
+    marks = sorted(whole[0].to_pylist())
+    gaps = _GAPS - {"na", "none"} | {mark.lower() for mark in marks}
     tags = _pairs(
         table,
-        f"SELECT item, replace(unnest({listing}), chr(31), ';') AS tag FROM texts "
+        f"FROM ({pieces}) WHERE lower(trim(tag)) NOT IN {_set(gaps)} "
         "UNION ALL SELECT item, unnest(tags) FROM lists",
     )
-    return tags, "".join(notes) or "; one tag per cell"
+    note = "; tags in bracketed lists" if lists else ""
+    note += f"; tags separated by {separator!r}" if separator else ""
+    skipped = f"; {', '.join(map(repr, marks))} taken for no tag" if marks else ""
+    return tags, (note or "; one tag per cell") + skipped
+
+
+def _set(words: set[str]) -> str:
+    return f"({', '.join(map(literal, words))})"
 
 
 def _pairs(table: OpenTable, query: str) -> pa.Table:
-    # A known source marks no gaps with words, and lowering its millions of tags takes time.
-    is_tag = "tag != ''" if table.file.tag_layout else f"lower(tag) NOT IN ({_NO_TAG})"
-    return table.fetch(f"FROM (SELECT item, trim(tag) AS tag FROM ({query})) WHERE {is_tag}")
+    trimmed = f"SELECT item, trim(tag) AS tag FROM ({query}) AS pairs(item, tag)"
+    return table.fetch(f"FROM ({trimmed}) WHERE tag != ''")
+
+
+def _tags_in(table: OpenTable, cell: str) -> list[str]:
+    if not re.fullmatch(LIST, cell) or (elements := parse_list(cell)) is None:
+        raise InputError(
+            f"{table.file}: {cell[:60]!r} is no whole list of tags. Save the lists as JSON, or set "
+            '`tag_separator: ""` if each cell is one tag.'
+        )
+    return _flattened(table, elements)
 
 
 def _flattened(table: OpenTable, elements: list[Any]) -> list[str]:
@@ -73,12 +90,10 @@ def _flattened(table: OpenTable, elements: list[Any]) -> list[str]:
             if not (names := [element[key] for key in ("name", "tag") if key in element]):
                 raise InputError(f"{table.file}: the tag {str(element)[:60]} has no key 'name'.")
             tags.append(str(names[0]))
+        elif isinstance(element, float):  # pandas turns whole ids into floats beside a gap
+            tags += [] if math.isnan(element) else [str(element).removesuffix(".0")]
         elif element is not None:
-            tags.append(
-                re.sub(r"^(\d+)\.0$", r"\1", str(element))
-                if isinstance(element, float)
-                else str(element)
-            )
+            tags.append(str(element))
     return tags
 
 
@@ -88,13 +103,9 @@ def _separator(table: OpenTable, column: str) -> str:
     A semicolon or comma counts only if the column is a plural or each item has one row.
     """
     marks = "|;," + " " * column.endswith(":token_seq")  # RecBole's lists have spaces or commas
-    counts = ", ".join(
-        f"count(*) FILTER (contains(cell, '{mark}')) AS n{n}" for n, mark in enumerate(marks)
-    )
-    totals = "count(DISTINCT item) AS items, count(DISTINCT (item, cell)) AS pairs"
-    *held, items, pairs = (
-        table.fetch(f"SELECT {counts}, {totals} FROM texts").to_pylist()[0].values()
-    )
+    counts = ", ".join(f"count(*) FILTER (contains(cell, '{mark}'))" for mark in marks)
+    query = f"SELECT {counts}, count(DISTINCT item), count(DISTINCT (item, cell)) FROM texts"
+    *held, items, pairs = (cells[0].as_py() for cells in table.fetch(query).columns)
     found = {mark: count for mark, count in zip(marks, held, strict=True) if count}
     is_listing = plain(column) in _PLURALS or " " in marks or pairs == items
     if not is_listing and pairs > 1.1 * items:

@@ -24,23 +24,19 @@ def load_arrays(file: TableFile) -> tuple[Any, Any]:
     if not isinstance(stored, Mapping):
         return stored, None
     arrays = _flattened(stored)
-    ids = next(
-        (
-            arrays.pop(name)
-            for name in list(arrays)
-            if plain(name) in _ID_NAMES and np.ndim(arrays[name]) == 1
-        ),
-        None,
-    )
-    if file.member in arrays:
-        return arrays[file.member], ids
-    matrices = [array for array in arrays.values() if np.ndim(array) == 2]
-    if not file.member and 1 in (len(matrices), len(arrays)):
-        return (matrices or list(arrays.values()))[0], ids
-    raise InputError(
-        f"{file.path} holds the arrays {', '.join(list(arrays)[:12])}. "
-        f"Choose one with {file.given_as('member: NAME')}."
-    )
+    named = [name for name in arrays if plain(name) in _ID_NAMES and np.ndim(arrays[name]) == 1]
+    ids = as_array(arrays.pop(named[0]), str(file)) if named else None
+    matrices = [name for name in arrays if np.ndim(arrays[name]) == 2] or list(arrays)
+    chosen = file.member or (matrices[0] if len(matrices) == 1 else None)
+    if chosen not in arrays:
+        raise InputError(
+            f"{file.path} holds the arrays {', '.join(list(arrays)[:12])}. "
+            f"Choose one with {file.given_as('member: NAME')}."
+        )
+    matrix = as_array(arrays[chosen], str(file))
+    if ids is not None and len(ids) != len(matrix):
+        raise InputError(f"{file} holds {len(ids)} ids for {len(matrix)} rows.")
+    return matrix, ids
 
 
 def _load(path: Path) -> Any:
@@ -80,11 +76,8 @@ def _flattened(stored: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
 def as_array(source: Any, label: str) -> np.ndarray:
     """Anything like an array, with one row per user."""
     if hasattr(source, "detach"):  # a tensor, on any device and in any precision
-        source = source.detach().cpu()
-        source = (
-            source.float() if source.is_floating_point() and source.element_size() < 4 else source
-        )
-        source = source.numpy()
+        is_half = source.is_floating_point() and source.element_size() < 4
+        source = (source.float() if is_half else source).numpy(force=True)
     try:
         array = np.asarray(source.toarray() if hasattr(source, "toarray") else source)
     except ValueError as error:

@@ -88,8 +88,8 @@ def why_no_number(cell: str) -> str:
     return "is not a number."
 
 
-def parse_list(cell: str) -> list[Any]:
-    """The elements of a cell that matches `LIST`."""
+def parse_list(cell: str) -> list[Any] | None:
+    """The elements of a cell that matches `LIST`, or None if its quotes show that it is damaged."""
     with suppress(ValueError):
         parsed = json.loads(cell)
         return parsed if isinstance(parsed, list) else [parsed] if parsed else []
@@ -101,8 +101,11 @@ def parse_list(cell: str) -> list[Any]:
         if inside.startswith(("{", "[", "(")):
             return ast.literal_eval(f"[{inside}]")
         # NumPy leaves out the commas, and Python would then join the strings.
-        if re.fullmatch(r"(?:[\s,]|None|nan|NA)*", _QUOTED.sub("", inside)):
+        if re.fullmatch(r"(?:[\s,]|None|nan|NA|NULL)*", _QUOTED.sub("", inside)):
             return [ast.literal_eval(text) for text in _QUOTED.findall(inside)]
+    if inside.startswith("'"):
+        return None
     if "," not in inside and inside and is_number(inside.split(maxsplit=1)[0]):
         return inside.split()
-    return [text.strip().strip('"') for text in re.findall(r'(?:"[^"]*"|[^,])+', inside)]
+    texts = map(str.strip, re.findall(r'(?:"[^"]*"|[^,])+', inside))
+    return [text.strip('"') for text in texts if text not in ("None", "nan", "NA", "NULL")]

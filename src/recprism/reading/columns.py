@@ -33,7 +33,7 @@ def names_for(*roles: str) -> set[str]:
 
 def known_names(file: TableFile) -> set[str]:
     given = [*file.columns.values(), file.item_alias]
-    return names_for(*USUAL_NAMES) | {plain(name) for name in given if isinstance(name, str)}
+    return {"id", *names_for(*USUAL_NAMES), *(plain(n) for n in given if isinstance(n, str))}
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:

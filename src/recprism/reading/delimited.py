@@ -4,9 +4,9 @@ import csv
 import re
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from recprism.errors import InputError
 from recprism.reading.columns import known_names, names_for, plain
@@ -27,12 +27,12 @@ class DelimitedText:
     def __init__(self, file: TableFile, path: Path) -> None:
         self.file, self.path = file, path
         self.dialect = found = find_dialect(file, path)
-        ends, rows = self._head()
         self._is_quoted = next(lines_of(path)).startswith('"')
         self.is_spaced = found.delimiter == " "
+        ends, rows = self._head()
         is_aligned = self.is_spaced and len({len(row) for row in rows if any(row)}) > 1
         if is_aligned or found.quoting == "backslash":
-            self._rewrite(is_aligned)
+            self._rewrite(is_aligned, width=mode(sum(map(bool, row)) for row in rows[::-1] if row))
             ends, rows = self._head()
         start, self.has_header = find_header(file, rows)
         below = [row for row in rows[start + self.has_header :] if any(row)]
@@ -40,11 +40,10 @@ class DelimitedText:
         if self.has_header and self._has_row_names(below):
             self.header = ["", *self.header]
         self.head = [row for row in below if len(row) >= len(self.header)]
-        self.skipped = ends[start + self.has_header]
         self._skipped_rows = start + self.has_header
         first = "header" if self.has_header else "no header, first row"
         self.format = f"text separated by {found.delimiter!r}, {first} on line {ends[start] + 1}"
-        self.format += {"none": ", quotes as text"}.get(found.quoting, "")
+        self.format += ", quotes as text" if found.quoting == "none" else ""
 
     def scan(self) -> str:
         quote = literal("" if self.dialect.quoting == "none" else '"')
@@ -60,8 +59,9 @@ class DelimitedText:
     def line_of(self, row: int) -> int:
         """The line on which the scan's row with this index begins."""
         width, end = len(self.header), 0
-        for last, cells in self.dialect.records(lines_of(self.path)):
-            if end >= self.skipped and max(len(cells), 1) >= width and not any(cells[width:]):
+        for index, (last, cells) in enumerate(self.dialect.records(lines_of(self.path))):
+            fits = max(len(cells), 1) >= width and not any(cells[width:])
+            if fits and index >= self._skipped_rows:
                 row -= 1
             if row < 0:
                 break
@@ -72,18 +72,13 @@ class DelimitedText:
         """The error for a row that DuckDB could not split. It counts rows, and not lines."""
         before = islice(self.dialect.records(lines_of(self.path)), record - 1)
         line = max((last for last, _ in before), default=0) + 1
-        advice = ""
-        if '\\"' in content:
-            advice = (
-                f" If a backslash escapes quotes, give {self.file.given_as('quoting: backslash')}."
-            )
-        elif '"' in content:
-            advice = f" If quotes are ordinary text, give {self.file.given_as('quoting: none')}."
-        elif not self.has_header or self.is_spaced:
-            advice = f" {lists_advice(self.file)}"
+        advice = lists_advice(self.file) if self.is_spaced or not self.has_header else ""
+        if '"' in content:
+            setting = self.file.given_as("quoting: none")
+            advice = f'If quotes are text, give {setting}; for \\" give `quoting: backslash`.'
         return InputError(
             f"{self.file}, line {line}: {kind.lower()} in {content.strip()[:80]!r} "
-            f"(the table has {len(self.header)}; read as {self.format}).{advice}"
+            f"(the table has {len(self.header)}; read as {self.format}). {advice}".rstrip()
         )
 
     def _has_row_names(self, rows: list[list[str]]) -> bool:
@@ -103,11 +98,12 @@ class DelimitedText:
             raise InputError(f"{self.file} is empty in its first {HEAD_ROWS} lines.")
         return [0, *(last for last, _ in records)], rows
 
-    def _rewrite(self, is_aligned: bool) -> None:
+    def _rewrite(self, is_aligned: bool, width: int) -> None:
         """DuckDB reads neither backslashes outside quotes nor columns lined up with spaces."""
         rows = (row for _, row in self.dialect.records(lines_of(self.path)))
-        if is_aligned:  # NumPy's header begins with a #
-            rows = ([cell for cell in row[row[:1] == ["#"] :] if cell] for row in rows)
+        if is_aligned:  # NumPy puts a # before the column names
+            rows = (list(filter(None, row)) for row in rows)
+            rows = (row[1:] if len(row) == width + 1 and row[0] == "#" else row for row in rows)
         target = self.path.with_name("rewritten.csv")
         with target.open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream, lineterminator="\n").writerows(rows)
@@ -120,21 +116,25 @@ def lists_advice(file: TableFile) -> str:
 
 def read_lists(file: TableFile, path: Path) -> pa.Table:
     """A row for the first id of each line with each entry after it."""
-    lines = pa.array(list(lines_of(path)), pa.large_string())
-    if file.quoting != "none":
-        lines = pc.replace_substring_regex(lines, r'["\[\]]', "")
-    given = re.escape(file.delimiter.strip(" ")) if file.delimiter else ""
-    parts = pc.split_pattern_regex(
-        pc.utf8_trim_whitespace(lines), given or r":?[\s,;|]+", max_splits=1
-    )
-    is_named = plain(parts[0][0].as_py()) in known_names(file)
-    parts = parts[int(is_named if file.header is None else file.header) :]
-    parts = parts.filter(pc.equal(pc.list_value_length(parts), 2))
-    ids, lists = (pc.list_element(parts, place) for place in (0, 1))
+    gap = re.escape(file.delimiter) if file.delimiter else r":?[\s,;|]+"
+    lines = [re.split(gap, line.strip(), maxsplit=1) for line in lines_of(path)]
+    is_named = plain(lines[0][0]) in known_names(file) if file.header is None else file.header
+    lists = [(line[0].strip('"'), line[1].strip("[]")) for line in lines[is_named:] if line[1:]]
     # Spaces separate the entries only if nothing else does, since a tag may have several words.
-    marks = given or r"[\t,;|]"
-    if not given and not pc.any(pc.match_substring_regex(lists, marks)).as_py():
-        marks = r"\s+"
-    entries = pc.split_pattern_regex(lists, marks)
-    pairs = pa.table([ids.take(pc.list_parent_indices(entries)), entries.flatten()], ["", ""])
-    return pairs.filter(pc.not_equal(pairs[1], ""))
+    marks = [mark for mark in "\t,;|" if any(mark in rest for _, rest in lists)] or [" "]
+    if len(marks) > 1 and not file.delimiter:
+        raise InputError(
+            f"{file}: its lists could be separated by {marks[0]!r} or by {marks[1]!r}. "
+            "Say which with `delimiter:`."
+        )
+    dialect = Dialect(file.delimiter or marks[0], file.quoting or "double")
+    entries = pa.array([_entries(dialect, rest) for _, rest in lists], pa.list_(pa.string()))
+    ids = pa.array([id_ for id_, _ in lists], pa.string()).take(entries.value_parent_indices())
+    return pa.table([ids, entries.flatten()], ["", ""])
+
+
+def _entries(dialect: Dialect, text: str) -> list[str]:
+    cells = next(dialect.records([text]))[1]
+    if len(cells) == 1:  # the whole list may stand in quotes
+        cells = cells[0].strip("[]").split(dialect.delimiter)
+    return list(filter(None, cells))

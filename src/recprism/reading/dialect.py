@@ -57,29 +57,26 @@ def find_dialect(file: TableFile, path: Path) -> Dialect:
         raise InputError(f"{file} is empty.")
     if head[0].startswith('{"'):
         raise InputError(f"{file} holds JSON, so its name must end in .json or .jsonl.")
-    is_movielens = path.suffix == ".dat" and "::" in head[0]
-    delimiter = file.delimiter or ("::" if is_movielens else _find_delimiter(file, head))
+    if head[0].startswith("%%MatrixMarket"):
+        raise InputError(f"{file} is a matrix. In Python, give scipy.io.mmread's result instead.")
+    delimiter = file.delimiter or _find_delimiter(file, head)
     if file.quoting or path.suffix in _NEVER_QUOTED:
         return Dialect(delimiter, file.quoting or "none")
-    if _is_plainly_quoted(path, delimiter):
+    if _is_plainly_quoted(path, delimiter) or not (doubt := _doubt_about_quotes(path, delimiter)):
         return Dialect(delimiter)
-    return Dialect(delimiter, _find_quoting(file, path, delimiter, head))
+    return _without_quotes(file, path, delimiter, head, doubt)
 
 
 def _find_delimiter(file: TableFile, head: list[str]) -> str:
-    """The one that shows known column names, or else splits the most lines into as many cells."""
-    known, fits = known_names(file) | {"id"}, {}
-    for mark in "\t;,| ":
-        rows = [next(Dialect(mark).records([line]))[1] for line in head if mark in line.strip("\n")]
-        if rows := [row for row in rows if len(row) > 1]:
-            names = max(count_names(row, known) for row in rows[:TOP_ROWS])
-            fits[mark] = (names if names > 1 else 0, max(Counter(map(len, rows)).values()))
-    spaces = fits.pop(" ", None)
-    if not any(names or lines > len(head) / 2 for names, lines in fits.values()):
-        is_ragged = any(sum(mark in line for line in head) > len(head) / 2 for mark in fits)
-        if spaces and not is_ragged and sum(" " in line for line in head) > len(head) / 2:
-            return " "
-    best = [mark for mark, fit in fits.items() if fit == max(fits.values())] or [","]
+    """The one that shows usual column names, or else splits the most lines into as many cells."""
+    if all(re.match(r"\w+::", line) for line in head):  # MovieLens
+        return "::"
+    fits = {mark: _fit(file, mark, head) for mark in "\t;,|"}
+    names, lines = max(fits.values())
+    common = [mark for mark in "\t;,| " if sum(mark in line for line in head) > len(head) / 2]
+    if common == [" "] and " " in head[0] and not names:
+        return " "
+    best = [mark for mark, fit in fits.items() if fit == (names, lines)] if lines else [","]
     has_decimal_commas = best == [";", ","] and not re.search(r"\D,|,\D", "".join(head[1:]))
     if len(best) > 1 and best[0] != "\t" and not has_decimal_commas:
         raise InputError(
@@ -87,6 +84,13 @@ def _find_delimiter(file: TableFile, head: list[str]) -> str:
             f"Say which with {file.given_as(f'delimiter: {best[0]!r}')}."
         )
     return best[0]
+
+
+def _fit(file: TableFile, mark: str, head: list[str]) -> tuple[int, int]:
+    """How many usual names a delimiter shows in one line, and how many lines it splits alike."""
+    rows = [row for line in head for _, row in Dialect(mark).records([line]) if len(row) > 1]
+    names = max((count_names(row, known_names(file)) for row in rows[:TOP_ROWS]), default=0)
+    return names if names > 1 else 0, max(Counter(map(len, rows)).values(), default=0)
 
 
 def _is_plainly_quoted(path: Path, delimiter: str) -> bool:
@@ -101,35 +105,46 @@ def _is_plainly_quoted(path: Path, delimiter: str) -> bool:
     return True
 
 
-def _find_quoting(file: TableFile, path: Path, delimiter: str, head: list[str]) -> str:
-    """For a file in which a cell spans lines or a quote stands alone."""
+def _is_regular(path: Path, delimiter: str) -> bool:
+    """Whether all lines below the title hold the delimiter equally often."""
     counts = (line.count(delimiter) for line in lines_of(path) if line.strip())
-    fits_unquoted = len(set(dropwhile(lambda count: not count, counts))) == 1
-    lines, end = lines_of(path), 0
+    return len(set(dropwhile(lambda count: not count, counts))) == 1
+
+
+def _doubt_about_quotes(path: Path, delimiter: str) -> tuple[int, list[str]] | None:
+    """Where a quote first stays open or encloses lines that look like rows, and those lines."""
+    is_regular, lines, end = _is_regular(path, delimiter), lines_of(path), 0
     try:
         for last, row in Dialect(delimiter).records(lines_of(path), strict=True):
             spanned = list(islice(lines, last - end))
-            if len(spanned) > (1 if fits_unquoted else 3) and (
-                fits_unquoted or all(line.count(delimiter) == len(row) - 1 for line in spanned)
-            ):
-                problem = f"a quoted cell runs to line {last}, over lines that look like rows"
-                is_stray = len(spanned) > 2 and '""' not in "".join(spanned)
-                break
+            are_rows = len(spanned) > 3 and all(s.count(delimiter) == len(row) - 1 for s in spanned)
+            if len(spanned) > 1 and (is_regular or are_rows):
+                return end + 1, spanned
             end = last
-        else:
-            return "double"
     except csv.Error:
-        spanned, problem = [next(lines)], "a quote opens a cell and does not close it"
-        is_stray = True
-    if '\\"' in "".join(spanned):
-        problem, advice = "a backslash stands before a quote", file.given_as("quoting: backslash")
-        raise InputError(f"{file}, line {end + 1}: {problem}. To read it so, give {advice}.")
-    # Tabs and bars are rare in text, so many programs that write them quote nothing.
-    cells = [line.rstrip("\n").split(delimiter) for line in head]
-    quoted = sum(any(re.fullmatch('".*"', cell) for cell in row) for row in cells)
-    if delimiter in "\t|" and fits_unquoted and is_stray and quoted < len(head) / 2:
-        return "none"
+        return end + 1, [next(lines)]
+    return None
+
+
+def _without_quotes(
+    file: TableFile, path: Path, delimiter: str, head: list[str], doubt: tuple[int, list[str]]
+) -> Dialect:
+    """Tabs and bars are rare in text, so many programs that write them quote nothing."""
+    line, spanned = doubt
+    where, text = f"{file}, line {line}", "".join(spanned)
+    if '\\"' in text:
+        advice = f"To read it so, give {file.given_as('quoting: backslash')}."
+        raise InputError(f"{where}: a backslash stands before a quote. {advice}")
+    if len(spanned) == 1:
+        problem, is_stray = "a quote opens a cell and does not close it", True
+    else:
+        problem = f"a quoted cell runs to line {line + len(spanned) - 1}, over what look like rows"
+        is_stray = len(spanned) > 2 and '""' not in text
+    rows = [row.rstrip("\n").split(delimiter) for row in head]
+    quoted = sum(any(re.fullmatch('".*"', cell) for cell in row) for row in rows)
+    if delimiter in "\t|" and is_stray and quoted < len(head) / 2 and _is_regular(path, delimiter):
+        return Dialect(delimiter, "none")
     raise InputError(
-        f"{file}, line {end + 1}: {problem}. If quotes are ordinary text in this file, give "
+        f"{where}: {problem}. If quotes are ordinary text in this file, give "
         f"{file.given_as('quoting: none')}; if they enclose cells, `quoting: double`."
     )

@@ -11,7 +11,8 @@ import pyarrow as pa
 from scipy.sparse import coo_array, issparse
 
 from recprism.errors import InputError
-from recprism.reading.columns import known_names, plain
+from recprism.reading.columns import known_names, names_for
+from recprism.reading.header import count_names
 from recprism.reading.table_file import TableFile
 
 
@@ -23,7 +24,12 @@ def to_arrow(file: TableFile, content: Any) -> pa.Table:
         cells.eliminate_zeros()
         return pa.table({"user": cells.row, "item": cells.col, "rating": cells.data})
     if isinstance(content, Mapping):
-        content = _from_mapping(file, content)
+        try:
+            content = _from_mapping(file, content)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{file} is no table: {error}. Save one object per row.") from error
+    if isinstance(content, pd.Series) and content.index.nlevels > 1:
+        content = content.reset_index()
     if isinstance(content, pd.Series):
         return pa.table([arrow_column(content.index.to_series()), arrow_column(content)], ["", ""])
     if isinstance(content, pd.DataFrame):
@@ -46,33 +52,25 @@ def _from_pandas(frame: pd.DataFrame) -> pa.Table:
 
 
 def _from_mapping(file: TableFile, content: Mapping[Any, Any]) -> pd.DataFrame | pd.Series:
-    """The layouts of pandas' `to_json`, or else a value for each id."""
-    if isinstance(rows := content.get("data"), list):
-        index = content.get("index")
-        return pd.DataFrame(rows, index, content.get("columns"), dtype=object)
-    known = known_names(file) | {"id"}
-    values = list(content.values())
-    if (
-        len(values) == 1
-        and isinstance(values[0], list)
-        and all(isinstance(row, dict) for row in values[0])
-    ):
-        return pd.DataFrame(values[0], dtype=object)
-    if any(plain(str(key)) in known for key in content):
-        try:
-            return pd.DataFrame(
-                content if all(map(_is_nested, values)) else [content], dtype=object
-            )
-        except ValueError as error:
-            raise InputError(f"{file}: its columns differ in length.") from error
-    if values and all(isinstance(value, Mapping) for value in values):
-        if not any(plain(str(key)) in known for key in values[0]):
-            raise InputError(
-                f"{file} is a mapping of mappings with no usual column name among its keys. "
-                "Save one object for each row, or name the columns with `columns:`."
-            )
-        return pd.DataFrame(values, pd.Index(list(content), name="id"), dtype=object)
-    return pd.Series(values, pd.Index(list(content), dtype=object), dtype=object)
+    """Columns by their names, the rows under `data`, or else a row or a value for each id."""
+    keys, values = list(map(str, content)), list(content.values())
+    if "data" in keys and set(keys) <= {"data", "index", "columns", "schema"}:  # pandas' layouts
+        index = pd.Index(content["index"], name="index") if "index" in keys else None
+        return pd.DataFrame(content["data"], index, content.get("columns"), dtype=object)
+    if _are_column_names(file, keys):
+        is_one_row = not all(map(_is_nested, values))
+        return pd.DataFrame([content] if is_one_row else content, dtype=object)
+    if not values or not all(isinstance(value, Mapping) for value in values):
+        return pd.Series(values, pd.Index(list(content), dtype=object), dtype=object)
+    if not count_names(list(map(str, values[0])), known_names(file)):
+        raise ValueError("it maps keys to mappings, and no key is a usual column name")
+    return pd.DataFrame(values, pd.Index(list(content), name="id"), dtype=object)
+
+
+def _are_column_names(file: TableFile, keys: list[str]) -> bool:
+    """Among many users or items, one may well be called `name` or `Time`."""
+    known = known_names(file)
+    return bool(count_names(keys[:1], known - names_for("tag"))) or count_names(keys, known) > 1
 
 
 def _is_nested(cell: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from statistics import mode
 
 from recprism.errors import InputError
@@ -12,6 +13,8 @@ from recprism.reading.table_file import TableFile
 Row = Sequence[str]
 TOP_ROWS = 10
 _TELLING_COLUMNS = 50
+# Beside numbers, a word such as Time or Book is more likely data than a column's name.
+_ID_NAME = re.compile(r"user.*|item.*|.*idx?|customer|reviewer|asin|isbn|sku")
 
 
 def count_names(row: Row, known: set[str]) -> int:
@@ -20,47 +23,47 @@ def count_names(row: Row, known: set[str]) -> int:
 
 def find_header(file: TableFile, rows: Sequence[Row]) -> tuple[int, bool]:
     """The index of the table's first row, below any title, and whether it holds column names."""
-    known = known_names(file)
-    filled = [index for index, row in enumerate(rows) if any(row)]
-    for index in filled[:TOP_ROWS] if file.header is not False else ():
-        if count_names(rows[index], known) > 1 and not any(map(is_number, rows[index])):
-            return index, True
-    width = mode(len(rows[index]) for index in reversed(filled))
-    ids = {_shape(row[0]) for row in rows if len(row) == width and sum(map(bool, row)) > 1}
-    start = next((n for n in filled if not _is_title(rows[n], width, ids)), filled[0])
-    if file.header is not None:
-        return start, file.header
-    below = [row for row in rows[start + 1 :] if len(row) == width and any(row)]
-    has_positions = any(isinstance(column, int) for column in file.columns.values())
-    is_row = has_positions and any(map(is_number, rows[start]))
-    if not is_row and count_names(rows[start], known - names_for("tag")):
-        return start, True
-    return start, _is_header(file, rows[start], below, has_positions)
+    filled = {index: row for index, row in enumerate(rows) if any(row)}
+    width = mode(map(len, reversed(filled.values())))
+    if file.header is not False:
+        for index, row in islice(filled.items(), TOP_ROWS):
+            starts_with_ids = len(row) == width and plain(row[0]) in ("user", "userid", "id")
+            has_names = count_names(row, known_names(file)) > 1 or (starts_with_ids and all(row))
+            if has_names and not any(map(is_number, row)):
+                return index, True
+    lines = [index for index, row in filled.items() if not _is_note(row, width)] or list(filled)
+    # R's write.table puts no name above the first column.
+    full = [n for n in lines if len(rows[n]) in (width - 1, width) and any(rows[n][1:])] or lines
+    below = [rows[index] for index in full[1:] if len(rows[index]) == width]
+    has_header = _is_header(file, rows[full[0]], below) if file.header is None else file.header
+    # Without a header, a short line at the top may be a damaged row, so it is not passed over.
+    return (full[0], True) if has_header else (lines[0], False)
 
 
-def _is_title(row: Row, width: int, ids: set[str]) -> bool:
-    """`ids` are the shapes of the first cells of full rows."""
-    cells = [cell for cell in row if cell]
-    if len(row) == 2 and row[0].isdecimal() and row[1] == str(width - 1) and width > 2:
-        return True  # word2vec's numbers of rows and dimensions
-    if _shape(row[0]) in ids or is_number(row[0]):
-        return False
+def _is_note(row: Row, width: int) -> bool:
+    """A comment, a line of words alone, or word2vec's numbers of rows and dimensions."""
     if len(row) == width:
-        return len(cells) == 1 < width and bool(row[0])
-    is_words = not any(is_number(cell) for cell in cells)
-    return row[0].startswith("#") or (is_words and (len(row) != width - 1 or len(row) == 1))
+        return False
+    is_count = len(row) == 2 and row[0].isdecimal() and row[1] == str(width - 1)
+    return is_count or row[0].startswith("#") or (len(row) == 1 and not re.search(r"\d", row[0]))
 
 
-def _is_header(file: TableFile, first: Row, below: Sequence[Row], has_positions: bool) -> bool:
-    """By comparing each cell of the first row with the cells under it."""
-    columns = list(zip(*(row[-len(first) :][:_TELLING_COLUMNS] for row in below), strict=True))
+def _is_header(file: TableFile, first: Row, below: Sequence[Row]) -> bool:
+    """By its names, or else by comparing each of its cells with the cells under it."""
+    has_numbers = any(map(is_number, first))
+    usual = {plain(cell) for cell in first} & known_names(file) - names_for("tag")
+    is_given = any(column in first for column in file.columns.values())
+    if is_given or (usual and not has_numbers) or any(map(_ID_NAME.fullmatch, usual)):
+        return True
+    has_positions = any(isinstance(column, int) for column in file.columns.values())
+    columns = zip(*(row[-len(first) :][:_TELLING_COLUMNS] for row in below), strict=True)
     pairs = [(cell, column) for cell, column in zip(first, columns, strict=False) if cell]
     names = [cell for cell in first if cell]
     if names == [str(number) for number in range(len(names))]:  # as pandas numbers its columns
         is_whole = all(cell.isdecimal() for _, column in pairs for cell in column)
         if not first[0] or not is_whole or (len(first) > 2 and not has_positions):
             return True
-    is_data = any(map(is_number, first)) or any(_is_like(cell, column) for cell, column in pairs)
+    is_data = has_numbers or any(_is_like(cell, column) for cell, column in pairs)
     odd = [cell for cell, column in pairs if _stands_out(cell, column)]
     if is_data and odd:
         raise InputError(

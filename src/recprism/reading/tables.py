@@ -34,6 +34,7 @@ class OpenTable:
         self.delimited: DelimitedText | None = None
         self._loaded: pa.Table | None = None
         self._is_mended = False
+        self._kept: np.ndarray | None = None
         self.path = folder if isinstance(file, TableInMemory) else unpack(file, folder)
         suffix = Path(self.path.name.removesuffix(".gz")).suffix
         if isinstance(file, TableInMemory):
@@ -51,7 +52,9 @@ class OpenTable:
             self.format, self.has_header = text.format, text.has_header
             self._show(text.scan(), text.header)
 
-    def column(self, role: str) -> str | None:
+    def column(self, role: str, is_needed: bool = False) -> str | None:
+        if is_needed and not find_column(self.file, self.names, role):
+            self.find_late_keys()
         return find_column(self.file, self.names, role)
 
     def find_late_keys(self) -> None:
@@ -86,11 +89,8 @@ class OpenTable:
             relation = self.database.sql(query)
             result = pa.table({}) if relation is None else relation.to_arrow_table()
         except duckdb.InvalidInputException as error:
-            if (
-                self.format != "JSON"
-                or self._is_mended
-                or not re.search("surrogate|BOM", str(error))
-            ):
+            can_mend = self.format == "JSON" and re.search("surrogate|BOM", str(error))
+            if self._is_mended or not can_mend:
                 raise
             json_files.mend_characters(self.path)
             self._is_mended = True
@@ -102,11 +102,12 @@ class OpenTable:
                     raise self.delimited.rejection(*reject)
         return result
 
-    def fetch_all(self) -> tuple[pa.Table, np.ndarray]:
-        """All columns, with text trimmed, of the rows that are not blank; and those rows' indices.
+    def fetch_all(self) -> pa.Table:
+        """All columns, with text trimmed, of the rows that are not blank.
 
         Arrow does the trimming, as an SQL expression for each column is slow in a wide table.
         """
+        self.find_late_keys()
         whole = self._loaded if self._loaded is not None else self.fetch("FROM source")
         columns = [trimmed(cells) for cells in whole.columns]
         filled = np.zeros(len(whole), bool)
@@ -116,17 +117,23 @@ class OpenTable:
             ends = [pc.equal(columns[place], self.names[place]) for place in (0, -1)]
             filled &= ~pc.and_(*ends).fill_null(False).to_numpy()
         whole = pa.table(columns, self.names)
-        return whole if filled.all() else whole.filter(filled), np.flatnonzero(filled)
+        return whole if filled.all() else self.take(whole, np.flatnonzero(filled))
 
-    def place(self, row: int) -> str:
-        """Where the user finds the row of `source` that has this index."""
+    def take(self, rows: pa.Table, indices: np.ndarray) -> pa.Table:
+        """Some of the fetched rows. From now on, `place` and `error` count in these."""
+        self._kept = indices if self._kept is None else self._kept[indices]
+        return rows.take(indices)
+
+    def place(self, row: int | np.integer) -> str:
+        """Where the user finds the fetched row that has this index."""
+        row = int(row if self._kept is None else self._kept[row])
         if self.delimited:
             return f"{self.file}, line {self.delimited.line_of(row)}"
         line = json_files.line_of(self.path, row) if self.format == "JSON" else None
         return f"{self.file}, line {line}" if line else f"{self.file}, row {row + 1}"
 
-    def error(self, problem: str, row: int) -> InputError:
-        return InputError(f"{self.place(int(row))}: {problem}")
+    def error(self, problem: str, row: int | np.integer) -> InputError:
+        return InputError(f"{self.place(row)}: {problem}")
 
     def describe(self, roles: dict[str, str], rows: pa.Table) -> str:
         """How the table was read, with each role's column and its first values in `rows`."""

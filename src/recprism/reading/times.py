@@ -1,13 +1,11 @@
 """Dates and epoch times, however they are spelt, as seconds. Day and month are never guessed."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
 
-from recprism.errors import InputError
 from recprism.reading.cells import CLOCK, is_number, matching
 from recprism.reading.delimited import literal
 from recprism.reading.tables import OpenTable
@@ -28,69 +26,72 @@ _EPOCH = f"{_NUMBER} / pow(1000, greatest(0, floor((log10(abs({_NUMBER}) + 1) - 
 _ISO = "CASE WHEN timestamp[5] = '-' THEN epoch(try_cast(timestamp AS TIMESTAMPTZ)) END"
 
 
-def joined(date: str, clock: str) -> str:
-    """SQL for a date and a time of day as one timestamp."""
-    return f"replace({date}, ' 00:00:00', '') || coalesce(' ' || {clock}, '')"
-
-
-def parse_times(
-    table: OpenTable, cells: pa.ChunkedArray, error: Callable[[str, int], InputError]
-) -> np.ndarray:
-    """`error` makes the message about the cell at an index."""
-    file = table.file
-
-    def read(expression: str, rows: int | None = None) -> np.ndarray:
-        table.database.register("timed", pa.table({"timestamp": cells[:rows]}))
-        return table.fetch(f"SELECT {expression} AS seconds FROM timed")[0].to_numpy()
-
-    def most_fit(spelling: str) -> bool:
-        dates = (read(_spelt([spelling]), rows) for rows in (100, None))
-        return all(((found > _YEAR_1900) & (found < _YEAR_2100)).mean() > 0.6 for found in dates)
-
+def parse_times(table: OpenTable, rows: pa.Table) -> np.ndarray:
+    """The seconds of the column `timestamp`, with those of `clock` if there is one."""
+    if "clock" in rows.column_names:
+        table.database.register("days", rows)
+        joined = "replace(timestamp, ' 00:00:00', '') || coalesce(' ' || clock, '')"
+        rows = table.fetch(f"SELECT {joined} AS timestamp FROM days")
+    cells = rows["timestamp"]
     if cells.null_count:
-        raise error(
-            "a split by time needs this row's timestamp.", cells.is_null().index(True).as_py()
-        )
-    first, spelling = cells[0].as_py(), file.date_format
-    if matching(cells[:100], CLOCK).all() and matching(cells, CLOCK).all():
-        raise error(
-            f"{first!r} is a time of day with no date, which gives the rows no order. Name both "
-            f"columns with {file.given_as('columns: {timestamp: [DATE, TIME]}')}.",
+        row = cells.is_null().index(True).as_py()
+        raise table.error("a split by time needs this row's timestamp.", row)
+    if matching(cells[:100], CLOCK).all():
+        raise table.error(
+            f"{cells[0].as_py()!r} is a time of day with no date, which gives the rows no order. "
+            f"Name both columns with {table.file.given_as('columns: {timestamp: [DATE, TIME]}')}.",
             0,
         )
-    if not spelling and first.removesuffix(".0").isdecimal():
-        spelling = next(filter(most_fit, _DIGITS_YEAR_FIRST), None)
-        if not spelling and (other := next(filter(most_fit, _DIGITS_YEAR_LAST), None)):
-            raise error(
-                f"{first!r} and the others could be dates or numbers of seconds. Say which "
-                f'with `date_format:`, such as "{other}" or seconds.',
-                0,
-            )
-    if spelling:
-        readings = [read(_EPOCH if spelling == "seconds" else _spelt([spelling]))]
-    elif is_number(first) and np.isfinite(epochs := read(_EPOCH)).all():
-        return epochs
-    else:
-        readings = [
-            read(f"coalesce({_EPOCH}, {_ISO}, {_spelt(_formats(order, marks))})")
-            for order, marks in (("%d %m", "/-."), ("%m %d", "/-"))
-        ]
-    readings.sort(key=lambda seconds: np.count_nonzero(~np.isfinite(seconds)))
-    if len(unread := np.flatnonzero(~np.isfinite(readings[0]))):
-        raise error(
-            f"{cells[unread[0]].as_py()!r} is not a date or a time like the others. Mend it, or "
+    readings = sorted(_readings(table, cells), key=lambda seconds: -np.isfinite(seconds).sum())
+    best, other = readings[0], readings[-1]
+    for row in np.flatnonzero(~np.isfinite(best)):
+        raise table.error(
+            f"{cells[row].as_py()!r} is not a date or a time like the others. Mend it, or "
             'give its spelling as `date_format:`, such as "%d/%m/%Y %H:%M".',
-            unread[0],
+            row,
         )
-    if np.isfinite(readings[-1]).all() and len(
-        differ := np.flatnonzero(readings[0] != readings[-1])
-    ):
-        raise error(
+    if np.isfinite(other).all() and len(differ := np.flatnonzero(best != other)):
+        raise table.error(
             f"{cells[differ[0]].as_py()!r} could have the day or the month first. "
             'Set `date_format:`, such as "%d/%m/%Y" or "%m/%d/%Y %H:%M".',
             differ[0],
         )
-    return readings[0]
+    return best
+
+
+def _readings(table: OpenTable, cells: pa.ChunkedArray) -> list[np.ndarray]:
+    """The seconds that the cells stand for; or two readings, with the day and the month first."""
+    if spelling := table.file.date_format or _spelling_in_digits(table, cells):
+        return [_read(table, cells, _EPOCH if spelling == "seconds" else _spelt([spelling]))]
+    if is_number(cells[0].as_py()) and np.isfinite(epochs := _read(table, cells, _EPOCH)).all():
+        return [epochs]
+    return [
+        _read(table, cells, f"coalesce({_EPOCH}, {_ISO}, {_spelt(_formats(order, marks))})")
+        for order, marks in (("%d %m", "/-."), ("%m %d", "/-"))
+    ]
+
+
+def _spelling_in_digits(table: OpenTable, cells: pa.ChunkedArray) -> str | None:
+    """The spelling of dates such as 20240131. Those such as 31012024 are refused."""
+    first = cells[0].as_py()
+    if not first.removesuffix(".0").isdecimal():
+        return None
+    for spelling in (*_DIGITS_YEAR_FIRST, *_DIGITS_YEAR_LAST):
+        dates = (_read(table, some, _spelt([spelling])) for some in (cells[:100], cells))
+        if all(((found > _YEAR_1900) & (found < _YEAR_2100)).mean() > 0.6 for found in dates):
+            if spelling in _DIGITS_YEAR_FIRST:
+                return spelling
+            raise table.error(
+                f"{first!r} and the others could be dates or numbers of seconds. Say which "
+                f'with `date_format:`, such as "{spelling}" or seconds.',
+                0,
+            )
+    return None
+
+
+def _read(table: OpenTable, cells: pa.ChunkedArray, expression: str) -> np.ndarray:
+    table.database.register("timed", pa.table({"timestamp": cells}))
+    return table.fetch(f"SELECT {expression} AS seconds FROM timed")[0].to_numpy()
 
 
 def _formats(order: str, marks: str) -> list[str]:

@@ -31,17 +31,30 @@ def typed_columns(columns: dict[str, pa.ChunkedArray], with_classes: bool) -> di
     return typed
 
 
-def is_whole(cells: pa.ChunkedArray) -> bool | None:
-    """Whether a column holds whole numbers. None if it mostly holds words."""
+def is_whole(cells: pa.ChunkedArray) -> bool:
+    """Whether a column holds only whole numbers from 0 up."""
     if _holds_vectors(cells) or pa.types.is_temporal(cells.type):
         return False
-    values = _numbers(cells)
-    finite = values[np.isfinite(values)]
-    if len(finite) < len(values) / 2:
-        return False if "," in str(cells[0]) and str(cells[0])[0].isdigit() else None
+    values = _numbers(cells.drop_null())
+    if not np.isfinite(values).all():
+        return False
     # Any float that is large enough is whole.
-    is_exact = (np.spacing(np.abs(finite)) < 1).all() or str(cells[0]).isdigit()
-    return bool((finite % 1 == 0).all() and is_exact)
+    is_exact = (np.spacing(values) < 1).all() or str(cells[0]).isdigit()
+    return bool(is_exact and (values >= 0).all() and (values % 1 == 0).all())
+
+
+def holds_words(cells: pa.ChunkedArray) -> bool:
+    """Whether most cells are words. A few words among numbers or truth values are mistakes."""
+    kind = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
+    if kind not in (pa.string(), pa.large_string(), pa.binary()) or _holds_vectors(cells):
+        return False
+    cells = cells.cast(pa.string())
+    if (is_number := np.isfinite(numbers(cells))).all():
+        return False
+    is_value = is_number | matching(cells, _AMOUNT)
+    has_words = (~is_value & ~is_missing(cells)).any()
+    # A single letter is a class beside other letters, as F is beside M.
+    return bool(has_words and (is_value & ~matching(cells, "[A-Za-z]")).mean() < 0.5)
 
 
 def _holds_vectors(cells: pa.ChunkedArray, may_be_bare: bool = True) -> bool:
@@ -69,7 +82,7 @@ def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.Array]:
 
 def _vector(cell: str) -> list[str]:
     elements = parse_list(cell) if re.fullmatch(LIST, cell) else re.split(r"[\s,;|]+", cell)
-    return list(map(str, elements))
+    return list(map(str, elements or []))
 
 
 def _numbers(cells: pa.ChunkedArray) -> np.ndarray:
@@ -100,7 +113,7 @@ def _finite(name: str, cells: pa.ChunkedArray) -> np.ndarray:
 def _factor(name: str, cells: pa.ChunkedArray) -> Any:
     if pa.types.is_dictionary(cells.type):
         classes = cells.to_pandas().array
-    elif cells.type == pa.string() and _holds_classes(cells):
+    elif holds_words(cells):
         # "None" names a class, such as that of no degree, as often as it marks a gap.
         gaps = is_missing(cells) & ~matching(cells, "[Nn]one")
         classes = pd.Categorical(pd.Series(cells.to_pylist()).mask(gaps))
@@ -112,11 +125,3 @@ def _factor(name: str, cells: pa.ChunkedArray) -> Any:
         found = f"{cell!r}, which marks a gap" if cell else "empty"
         raise CellError(f"is {found}. Give every user a class, such as 'unknown'.", name, empty[0])
     return classes
-
-
-def _holds_classes(cells: pa.ChunkedArray) -> bool:
-    """Whether most cells are words. A few words among numbers or truth values are mistakes."""
-    is_value = np.isfinite(numbers(cells)) | matching(cells, _AMOUNT)
-    has_words = (~is_value & ~is_missing(cells)).any()
-    # A single letter is a class beside other letters, as F is beside M.
-    return bool(has_words and (is_value & ~matching(cells, "[A-Za-z]")).mean() < 0.5)

@@ -24,6 +24,7 @@ _BLOCK = 2**20
 _COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".zip"}
 JSON, PARQUET = (".json", ".jsonl", ".ndjson"), (".parquet", ".pq")
 _TARS = (".tar", ".tar.gz", ".tgz")
+_WEB_PAGE = re.compile(rb"(?i)\W*<(!doctype|!--|html|head|body|script|meta|\?xml)")
 
 
 def unpack(file: TableFile, folder: Path) -> Path:
@@ -35,29 +36,8 @@ def unpack(file: TableFile, folder: Path) -> Path:
         raise InputError(f"{path} is a web page, not data. Delete it and get the file again.")
     try:
         with ExitStack() as stack:
-            original = stack.enter_context(path.open("rb"))
-            name, stream = _descend(file, path.name, original, stack)
-            suffix = next(
-                (s for s in reversed(Path(name.lower()).suffixes) if s not in _COMPRESSIONS), ""
-            )
-            if suffix in (".xlsx", ".xls", ".ods"):
-                raise InputError(f"{file} is a workbook. Save the sheet as CSV.")
-            plain = folder / f"table{suffix if suffix[1:].isalnum() else ''}"
-            if name == path.name and name.lower().endswith(suffix) and _is_ready(file, suffix):
-                _check_size(file, path.stat().st_size, stream.read(_BLOCK * (suffix in JSON)))
-                plain.symlink_to(path.resolve())
-                return plain
-            least = path.stat().st_size if name == path.name else 0
-            source = stack.enter_context(xopen(stream, "rb", threads=0))
-            blocks = _within_limits(file, _blocks(file, source, suffix), suffix, least)
-            if name == path.name and _is_gzipped_json(file, name, suffix):
-                # DuckDB streams these itself, but checks neither their size nor their checksum.
-                deque(blocks, maxlen=0)
-                plain = plain.with_name(f"{plain.name}.gz")
-                plain.symlink_to(path.resolve())
-            else:
-                with plain.open("wb") as target:
-                    target.writelines(blocks)
+            name, stream = _descend(file, path.name, stack.enter_context(path.open("rb")), stack)
+            return _store(file, name, stream, folder)
     except UnicodeError as error:
         raise wrong_encoding(file) from error
     except InputError:
@@ -67,14 +47,36 @@ def unpack(file: TableFile, folder: Path) -> Path:
         if getattr(error, "errno", None):
             raise
         raise InputError(f"{file} is truncated or damaged ({error}). Get it again.") from error
+
+
+def _store(file: TableFile, name: str, stream: IO[bytes], folder: Path) -> Path:
+    """A link to the file if DuckDB can read it as it is, and otherwise a plain copy."""
+    suffixes = Path(name.lower()).suffixes
+    suffix = next((s for s in reversed(suffixes) if s not in _COMPRESSIONS), "")
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{file} is a workbook. Save the sheet as CSV.")
+    path, plain = Path(file.path), folder / f"table{suffix if suffix[1:].isalnum() else ''}"
+    size = path.stat().st_size if name == path.name else 0  # unknown inside an archive
+    can_link = size and _is_ready(file, suffix)
+    if can_link and suffixes[-1] == suffix:
+        _check_size(file, size, stream.read(_BLOCK) if suffix in JSON else b"")
+    else:
+        with xopen(stream, "rb", threads=0) as source:
+            blocks = _within_limits(file, _blocks(file, source, suffix), suffix, size)
+            if not (can_link and suffix in JSON and suffixes[-1] == ".gz"):
+                with plain.open("wb") as target:
+                    target.writelines(blocks)
+                return plain
+            # DuckDB streams gzipped JSON itself, but checks neither its size nor its checksum.
+            deque(blocks, maxlen=0)
+            plain = plain.with_name(f"{plain.name}.gz")
+    plain.symlink_to(path.resolve())
     return plain
 
 
 def is_web_page(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(
-            re.match(rb"(?i)\W*<(!doctype|!--|html|head|body|script|meta|\?xml)", file.read(200))
-        )
+        return bool(_WEB_PAGE.match(file.read(200)))
 
 
 def wrong_encoding(file: TableFile) -> InputError:
@@ -109,11 +111,8 @@ def _descend(file: TableFile, name: str, stream: Any, stack: ExitStack) -> tuple
                 names.append(info.name)
     else:
         return name, stream
-    advice = (
-        f"not {file.member}"
-        if file.member
-        else f"so choose one with {file.given_as('member: NAME')}"
-    )
+    choose = f"so choose one with {file.given_as('member: NAME')}"
+    advice = f"not {file.member}" if file.member else choose
     raise InputError(f"{file.path} holds {', '.join(names[:8]) or 'nothing'}, {advice}.")
 
 
@@ -124,10 +123,6 @@ def _is_content(entry: str) -> bool:
 
 def _is_wanted(file: TableFile, entry: str) -> bool:
     return file.member in (entry, PurePosixPath(entry).name) or entry.endswith(_TARS)
-
-
-def _is_gzipped_json(file: TableFile, name: str, suffix: str) -> bool:
-    return suffix in JSON and name.lower().endswith(".gz") and _is_ready(file, suffix)
 
 
 def _within_limits(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from recprism.errors import InputError
 from recprism.reading.columns import given_column, names_for, plain
 from recprism.reading.table_file import TableFile
-from recprism.reading.typed_columns import is_whole
+from recprism.reading.typed_columns import holds_words, is_whole
 
 NamedColumn = tuple[str, pa.ChunkedArray]
 _MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
@@ -23,14 +23,10 @@ def named_ids(file: TableFile, columns: dict[str, pa.ChunkedArray]) -> list[str]
     """The column that the settings or its name mark as the ids, if there is one."""
     if given := file.columns.get("user") or file.columns.get("item"):
         return [given_column(file, list(columns), given, "user")]
-    spellings = {name: plain(name) for name in columns}
-    for usual in (names_for("user") | {"id"}, names_for("item")):
-        # A column called `member` or `customer` with a few values is a factor.
-        named = [
-            name
-            for name, spelling in spellings.items()
-            if spelling in usual and (spelling in _SURE_NAMES or _is_mostly_distinct(columns[name]))
-        ]
+    for usual in (_SURE_NAMES, names_for("user"), names_for("item")):
+        named = [name for name in columns if plain(name) in usual]
+        if usual is not _SURE_NAMES:  # `member` or `song` may also name a factor
+            named = [name for name in named if _could_be_ids(columns[name])]
         if len(named) > 1:
             raise InputError(f"{file}: the ids could be in {' or '.join(named)}. Keep one of them.")
         if named:
@@ -38,33 +34,33 @@ def named_ids(file: TableFile, columns: dict[str, pa.ChunkedArray]) -> list[str]
     return []
 
 
-def unnamed_ids(columns: dict[str, pa.ChunkedArray], has_named: bool, kind: str) -> list[str]:
-    """The other columns in which nearly every row has a word or a whole number of its own."""
+def unnamed_ids(columns: dict[str, pa.ChunkedArray], has_ids: bool, kind: str) -> list[str]:
+    """The other columns that hold ids and no values, such as pandas' row numbers."""
     found = []
     for place, (name, cells) in enumerate(columns.items()):
-        cells = cells[:1000]
-        if len(cells) < _TELLING_ROWS:
-            is_ids = not place and (is_unnamed(name) or not has_named) and is_whole(cells) is None
-            is_ids |= name == "column1" and is_whole(cells) is True
-        elif (whole := is_whole(cells)) and kind == "factors":
-            is_ids = _suggests_ids(name, cells, is_first=not place)
-        else:
-            is_ids = whole is not False
-        if is_ids and _is_mostly_distinct(cells):
+        if not _could_be_ids(cells):
+            continue
+        is_first, are_words = place == 0, holds_words(cells)
+        if is_first and (is_unnamed(name) or (are_words and not has_ids)):
             found.append(name)
+        elif len(cells) >= _TELLING_ROWS:
+            # Incomes are whole numbers too, so a factor's column needs more to count as ids.
+            is_sure = are_words or kind == "codes" or _ID_NAME.fullmatch(name)
+            if is_sure or (name == "factor0" and _are_binary(list(columns.values())[1:])):
+                found.append(name)
     return found if len(found) <= min(_MAX_LABEL_COLUMNS, len(columns) - 1) else []
 
 
-def _suggests_ids(name: str, cells: pa.ChunkedArray, is_first: bool) -> bool:
-    """Ages and incomes are whole numbers too, so a factor's column needs more to count as ids."""
-    if name == "factor0":  # the first column of an array
-        return pd.Index(cells.to_numpy()).is_monotonic_increasing
-    return (is_first and is_unnamed(name)) or bool(_ID_NAME.fullmatch(name))
+def _could_be_ids(cells: pa.ChunkedArray) -> bool:
+    """Whether nearly every row has a word or a whole number of its own."""
+    cells = cells[:1000]
+    if not (is_whole(cells) or holds_words(cells)):
+        return False
+    return len(pc.unique(cells)) > max(0.9 * len(cells), min(2, len(cells) - 1))
 
 
-def _is_mostly_distinct(cells: pa.ChunkedArray) -> bool:
-    is_flat = not pa.types.is_nested(cells.type)
-    return is_flat and len(pc.unique(cells)) > max(0.9 * len(cells), min(2, len(cells) - 1))
+def _are_binary(columns: list[pa.ChunkedArray]) -> bool:
+    return all(len(pc.unique(cells)) <= 2 for cells in columns)
 
 
 def best_ids(

@@ -1,8 +1,7 @@
 """A table with one row for each user or item, as ids and typed columns: codes or factors."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -49,45 +48,60 @@ class UserTable:
         return numeric.to_numpy(np.float32 if is_single else np.float64)
 
 
-@dataclass(frozen=True)
-class _RawTable:
-    columns: dict[str, pa.ChunkedArray]
-    index: list[NamedColumn]
-    """Ids from outside the columns: a data frame's index, or an array stored with the matrix."""
-    place: Callable[[int], str] | None = None
-    """Gives a row's file and line."""
-
-
 def read_user_rows(source: Any, kind: str, only: list[str] | None = None) -> UserTable:
     """`kind` is codes or factors. With `only`, the rows of other users are left out unread."""
     file = _as_file(source, kind)
-    with _opened(file, "z" if kind == "codes" else "factor") as raw:
-        columns = dict(raw.columns)
-        rows = np.arange(max(map(len, columns.values()), default=0))
-        if not len(rows):
-            raise InputError(f"{file} has no {'rows' if columns else 'columns'}.")
-        named = [(name, columns.pop(name)) for name in named_ids(file, columns)]
-        others = [(name, columns.pop(name)) for name in unnamed_ids(columns, bool(named), kind)]
-        place = raw.place or (lambda row: f"{file}, row {row + 1}")
-        ids, certain = best_ids([*named, *raw.index, *others], place)
-        if only is not None and ids is not None:
-            refuse_respelt("user", only, "the interactions", ids, file)
-            rows = np.flatnonzero(ids.isin(only)) if ids.isin(only).any() else rows
-        # A delimiter at the end of each line leaves an empty column.
-        columns = {
-            name: cells if only is None else cells.take(rows)
-            for name, cells in columns.items()
-            if cells.null_count < len(cells) or not is_unnamed(name)
-        }
-        if not columns:
-            raise InputError(f"{file} has no columns besides ids.")
-        try:
-            frame = pd.DataFrame(typed_columns(columns, with_classes=kind == "factors"))
-        except CellError as error:
-            row = int(rows[error.row])
-            who = f"user {ids[row]!r}" if ids is not None and certain else f"row {row + 1}"
-            where = raw.place(row) if raw.place else file
-            raise InputError(f"{where}, column {error.column!r}, {who} {error}") from None
+    suffix = Path(file.path).suffix.lower()
+    if suffix in (".pkl", ".pickle", ".h5"):
+        raise InputError(f"{file}: save it as .npy, CSV or Parquet, or pass the array in Python.")
+    if isinstance(file, TableInMemory):
+        content = file.content
+    elif suffix in ARRAY_FORMATS:
+        content, ids = load_arrays(file)
+        if ids is not None:
+            content = _numbered(file, content, kind).set_axis(pd.Index(ids, name="id"))
+    else:
+        with open_table(file) as table:
+            if table.format != "Parquet":
+                columns = dict(zip(table.names, table.fetch_all().columns, strict=True))
+                return _user_table(file, kind, only, columns, [], table.place)
+            content = pd.read_parquet(table.path)  # pandas alone restores index and categories
+    return _user_table(file, kind, only, *_columns_and_index(file, content, kind), None)
+
+
+def _user_table(
+    file: TableFile,
+    kind: str,
+    only: list[str] | None,
+    columns: dict[str, pa.ChunkedArray],
+    index: list[NamedColumn],
+    line_of: Callable[[int], str] | None,
+) -> UserTable:
+    """`index` holds the ids from outside the columns, and `line_of` gives a row's file and line."""
+    rows = np.arange(max(map(len, columns.values()), default=0))
+    if not len(rows):
+        raise InputError(f"{file} has no {'rows' if columns else 'columns'}.")
+    named = [(name, columns.pop(name)) for name in named_ids(file, columns)]
+    has_ids = bool(named) or not all(is_unnamed(name) for name, _ in index)
+    others = [(name, columns.pop(name)) for name in unnamed_ids(columns, has_ids, kind)]
+    place = line_of or (lambda row: f"{file}, row {row + 1}")
+    ids, certain = best_ids([*named, *index, *others], place)
+    # A delimiter at the end of each line leaves an empty column.
+    columns = {n: c for n, c in columns.items() if c.null_count < len(c) or not is_unnamed(n)}
+    if not columns:
+        raise InputError(f"{file} has no columns besides ids.")
+    if only is not None and ids is not None:
+        refuse_respelt("user", only, "the interactions", ids, file)
+        if ids.isin(only).any():
+            rows = np.flatnonzero(ids.isin(only))
+            columns = {name: cells.take(rows) for name, cells in columns.items()}
+    try:
+        frame = pd.DataFrame(typed_columns(columns, with_classes=kind == "factors"))
+    except CellError as error:
+        row = int(rows[error.row])
+        who = f"user {ids[row]!r}" if ids is not None and certain else f"row {row + 1}"
+        where = line_of(row) if line_of else file
+        raise InputError(f"{where}, column {error.column!r}, {who} {error}") from None
     notes = [f"Column {name!r} of {file} was read as ids, not as values." for name, _ in others]
     return UserTable(str(file), frame, None if ids is None else ids[rows], certain, notes)
 
@@ -101,45 +115,23 @@ def _as_file(source: Any, kind: str) -> TableFile:
     return TableInMemory(kind, content=source)
 
 
-@contextmanager
-def _opened(file: TableFile, prefix: str) -> Iterator[_RawTable]:
-    """`prefix` begins the names of an array's columns."""
-    suffix = Path(file.path).suffix.lower()
-    if isinstance(file, TableInMemory):
-        yield _from_memory(file, file.content, prefix)
-    elif suffix in ARRAY_FORMATS:
-        array, ids = load_arrays(file)
-        index = [] if ids is None else [("id", pa.chunked_array([as_array(ids, str(file))]))]
-        if index and len(ids) != array.shape[0]:
-            raise InputError(f"{file} holds {len(ids)} ids for {array.shape[0]} rows.")
-        yield replace(_from_memory(file, array, prefix), index=index)
-    elif suffix in (".pkl", ".pickle", ".h5"):
-        raise InputError(f"{file}: save it as .npy, CSV or Parquet, or pass the array in Python.")
-    else:
-        with open_table(file) as table:
-            if table.format == "Parquet":  # pandas alone restores its index and categories
-                yield _from_memory(file, pd.read_parquet(table.path), prefix)
-            else:
-                table.find_late_keys()
-                cells, rows = table.fetch_all()
-                columns = dict(zip(table.names, cells.columns, strict=True))
-                yield _RawTable(columns, [], lambda row: table.place(rows[row]))
+def _numbered(file: TableFile, array: Any, kind: str) -> pd.DataFrame:
+    return pd.DataFrame(as_array(array, str(file))).add_prefix("z" if kind == "codes" else "factor")
 
 
-def _from_memory(file: TableFile, content: Any, prefix: str) -> _RawTable:
-    if hasattr(content, "to_pandas"):  # Arrow and Polars
-        content = content.to_pandas()
-    if isinstance(content, pd.DataFrame | pd.Series | Mapping):
-        try:
-            frame = pd.DataFrame(content)
-        except ValueError as error:
-            raise InputError(f"{file} is no table: {error}.") from None
-        labels = arrow_column(frame.index.to_flat_index().to_series())
-        index = [(str(frame.index.name or ""), labels)]
-    else:
-        frame, index = pd.DataFrame(as_array(content, str(file))).add_prefix(prefix), []
-    if frame.columns.has_duplicates:
-        twice = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"{file} has two columns named {twice!r}.")
-    columns = (trimmed(arrow_column(cells)) for _, cells in frame.items())
-    return _RawTable(dict(zip(distinct_names(map(str, frame)), columns, strict=True)), index)
+def _columns_and_index(
+    file: TableFile, content: Any, kind: str
+) -> tuple[dict[str, pa.ChunkedArray], list[NamedColumn]]:
+    content = content.to_pandas() if hasattr(content, "to_pandas") else content  # Arrow, Polars
+    is_array = not isinstance(content, pd.DataFrame | pd.Series | Mapping)
+    content = _numbered(file, content, kind) if is_array else content
+    try:
+        frame = pd.DataFrame(content)
+    except ValueError as error:
+        raise InputError(f"{file} is no table: {error}.") from None
+    for name in frame.columns[frame.columns.duplicated()]:
+        raise InputError(f"{file} has two columns named {name!r}.")
+    cells = (trimmed(arrow_column(column)) for _, column in frame.items())
+    columns = dict(zip(distinct_names(map(str, frame)), cells, strict=True))
+    labels = arrow_column(frame.index.to_flat_index().to_series())
+    return columns, [] if is_array else [(str(frame.index.name or ""), labels)]
