@@ -15,8 +15,8 @@ WIDTHS = {"laptop": 1280, "phone": 390}
 
 
 @contextmanager
-def opened_report(folder):
-    """The page with every fold open. Fails on any error, and on any request for another file."""
+def opened_report(folder, unfolded=True):
+    """The page. Fails on any error, and on any request for another file."""
     address, problems = (Path(folder) / "report.html").resolve().as_uri(), []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
@@ -25,7 +25,8 @@ def opened_report(folder):
         page.on("console", lambda said: said.type == "error" and problems.append(said.text))
         page.on("request", lambda sent: sent.url != address and problems.append(sent.url))
         page.goto(address)
-        page.eval_on_selector_all("details", "folds => folds.forEach(fold => fold.open = true)")
+        if unfolded:
+            page.eval_on_selector_all("details", "folds => folds.forEach(fold => fold.open = true)")
         yield page
         browser.close()
     assert not problems, problems
@@ -35,7 +36,8 @@ def check_page(page, folder):
     """Returns the number of table cells that were held against metrics.csv."""
     assert page.eval_on_selector_all("img", "all => all.every(image => image.naturalWidth)")
     assert page.locator("img").count() == len(list(Path(folder).glob("figures/*.png")))
-    assert page.eval_on_selector_all("a", "all => all.every(a => document.querySelector(a.hash))")
+    leads_somewhere = "a => a.download ? a.protocol == 'data:' : document.querySelector(a.hash)"
+    assert page.eval_on_selector_all("a", f"all => all.every({leads_somewhere})")
     for width in WIDTHS.values():
         page.set_viewport_size({"width": width, "height": 900})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -54,7 +56,11 @@ def check_page(page, folder):
             assert abs(error) <= 0.501 * 10**-digits, (source, shown)
         else:
             assert shown == "–", (source, shown)
+    with (Path(folder) / "hyperparameters.csv").open(encoding="utf-8") as file:
+        fitted = {row["model"] for row in csv.DictReader(file)}
     expected = {key for key, found in values.items() if found and not key.endswith(("_sd", "_p"))}
+    # A lens has its model's ranking metrics, which the page does not repeat.
+    expected = {key for key in expected if "@" not in key or key.split("/")[1] in fitted}
     assert expected <= {source for source, *_ in cells}
     return len(cells)
 

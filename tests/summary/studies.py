@@ -11,7 +11,7 @@ from recprism.files import write_json, write_parquet
 from recprism.measures.names import BASELINE, MEASURES
 from recprism.models.space import Choice
 from recprism.study.config import check_study
-from recprism.summary.csv_files import metrics
+from recprism.summary.csv_files import hyperparameters, metrics
 from recprism.summary.figures.canvas import write_figures
 from recprism.summary.figures.drawing import draw_figures
 from recprism.summary.outline import outline
@@ -21,6 +21,9 @@ from recprism.summary.results import Results
 NASTY = ["=1+1", "<script>alert(1)</script>", r"R&B 100% a_b $\frac$ #1", "[*|] Amélie 千と Ж ^~{}"]
 NO_FACTORS = "the dataset has no tags"
 USERS = 60
+USER_IDS = [f"u{number}" for number in range(USERS)]
+HAS_FACTOR = np.arange(USERS) % 4 == 0
+CODES = {"z1": 1.0 * HAS_FACTOR, "z2": -2.0 * HAS_FACTOR, "z3": 3.0 * HAS_FACTOR}
 PROVENANCE = {
     "config": {"name": NASTY[1]},
     "inputs": {NASTY[1]: "0" * 64},
@@ -54,6 +57,8 @@ def invent(folder, study, unfinished=(), has_tags=True, counts=(USERS, 30, 600),
             contents["measures"] = _measures(
                 study.representation_measures, has_tags, chosen, random
             )
+        if recipe.model.has_codes:
+            write_parquet(home / "codes.parquet", pa.table({"user": USER_IDS, **CODES}))
         if study.measures_steering and recipe.model.has_codes:
             contents["steering"] = _steering(random)
         if "facets" in recipe.fixed and run[2] == min(study.seeds):
@@ -65,8 +70,9 @@ def invent(folder, study, unfinished=(), has_tags=True, counts=(USERS, 30, 600),
 
 
 def publish(folder, results):
-    """Write the figures, metrics.csv and the report."""
+    """Write the figures, two CSV files and the report."""
     metrics(results).write(folder / "metrics.csv")
+    hyperparameters(results).write(folder / "hyperparameters.csv")
     write_figures(folder / "figures", draw_figures(results))
     page = render_report(results, folder / "figures", PROVENANCE)
     (folder / "report.html").write_text(page, encoding="utf-8")
@@ -96,6 +102,8 @@ def _write_data(home, seeds, counts, has_tags):
     for seed in seeds:
         notes = {"factors": factors, "reason": None if has_tags else NO_FACTORS}
         write_json(home / str(seed) / "factors.json", notes)
+        held = {"user": USER_IDS, **dict.fromkeys(NASTY, HAS_FACTOR)}
+        write_parquet(home / str(seed) / "factors.parquet", pa.table(held))
         write_json(home / str(seed) / "split.json", split)
 
 
@@ -124,8 +132,7 @@ def _training(recipe, random):
 def _effectiveness(home, names, level, random):
     columns = {name: random.normal(level, 0.05, USERS) for name in names}
     per_user = {name: column for name, column in columns.items() if "coverage" not in name}
-    users = [f"u{number}" for number in range(USERS)]
-    write_parquet(home / "per_user.parquet", pa.table({"user": users, **per_user}))
+    write_parquet(home / "per_user.parquet", pa.table({"user": USER_IDS, **per_user}))
     return {
         "values": {name: column.mean() for name, column in columns.items()},
         "missing": {},

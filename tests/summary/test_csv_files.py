@@ -26,7 +26,7 @@ def test_a_missing_value_is_empty_and_has_a_reason(tmp_path):
     assert {row["reason"] for row in written(csv_files.factors(results), tmp_path)} == {NO_FACTORS}
 
 
-def test_the_order_of_a_configs_keys_changes_nothing():
+def test_rows_follow_the_configs_order_and_columns_do_not():
     def outlined(order):
         models = {"a": {"model": "puresvd"}, "ease": {}, "puresvd": {}, "toppop": {}}
         study = study_of(
@@ -37,14 +37,10 @@ def test_the_order_of_a_configs_keys_changes_nothing():
         )
         return outline(study, "s", {run: ["model.json"] for run in study.recipes})
 
-    forward = outlined(list)
-    assert forward == outlined(reversed)
-    assert [model["title"] for model in forward["models"]] == [
-        "Top-Popular",
-        "a",
-        "PureSVD",
-        "EASE",
-    ]
+    forward, backward = outlined(list), outlined(reversed)
+    assert forward == backward | {key: backward[key][::-1] for key in ("datasets", "models")}
+    assert [dataset["name"] for dataset in forward["datasets"]] == ["b", "a"]
+    assert [m["title"] for m in forward["models"]] == ["a", "EASE", "PureSVD", "Top-Popular"]
     assert forward["metrics"] == ["mrr@20", "ndcg@100", "mig"]
 
 

@@ -49,7 +49,7 @@ def answers(folder, study, **options):
 def test_a_study_of_any_shape_has_a_report(tmp_path, config, options, figures):
     results = invent(tmp_path, study_of(**config), **options)
     page = publish(tmp_path, results)
-    files = {path.name for path in (tmp_path / "figures").iterdir()}
+    files = {path.name for path in (tmp_path / "figures").glob("*.*")}
     assert files == {f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png")}
     assert page.count("<img") == len(figures)
     assert ("Not finished: 3 of 4 runs" in page) == ("unfinished" in options)
@@ -87,7 +87,7 @@ def test_the_answers_find_what_was_planted(tmp_path):
     assert "beats PureSVD with 30 of 30 seeds" in best
     assert "Test users with no history are left out: up to 10" in best
     assert null.startswith("PureSVD is above both nulls (0.")
-    assert "for MultiVAE would have been detected four times in five" in null
+    assert "The axes of MultiVAE do no better than chance allows" in null
     assert effective.startswith("A strong link with NDCG@10")
     assert "rises with LIME-global" in interpretable
     assert "falls with SHAP-global" in interpretable
@@ -96,7 +96,7 @@ def test_the_answers_find_what_was_planted(tmp_path):
 
 def test_the_answers_say_when_the_runs_are_too_few(tmp_path):
     _, null, *links, _ = answers(tmp_path, study_of(seeds=[1, 2]))
-    assert null.startswith("None detected.")
+    assert null.startswith("None detected on this measure.")
     assert all(link.startswith("The runs are too few to tell") for link in links)
     results = invent(tmp_path, study_of(["puresvd"], seeds=[1]))
     results.runs[0].draws["disentanglement"]["rotated"] = [0.3]
@@ -143,9 +143,9 @@ def test_too_few_runs_get_neither_star_nor_colour(tmp_path, seeds, coloured):
 
     study = study_of(seeds=seeds, metrics=["disentanglement", "shap_global"])
     results = invent(tmp_path, study, values=linked)
-    figure = next(drawn for plan, drawn in draw_figures(results) if plan.kind == "correlations")
+    figure = next(drawn for name, drawn in draw_figures(results) if "correlations" in name)
     assert figure.axes[0].collections[0].get_array().count() == coloured
-    assert figure.axes[0].texts[0].get_text() == "1.00" + "**" * coloured
+    assert figure.axes[0].texts[0].get_text() == "1.00" + "\n**" * coloured
 
 
 def test_the_report_and_the_console_say_how_the_data_was_read_and_what_was_found(tmp_path):
@@ -156,3 +156,18 @@ def test_the_report_and_the_console_say_how_the_data_was_read_and_what_was_found
     assert NASTY[1] not in page
     score = results.runs[1].value("mig")
     assert closing_text(results).splitlines()[-2].endswith(f"{score:.4f} within")
+
+
+def test_every_figure_fits_a_page_or_a_column_and_explains_its_marks(tmp_path):
+    results = invent(tmp_path, study_of(["puresvd", "multivae", "ama"], ["a", "b", "c", "d"]))
+    figures = dict(draw_figures(results))
+    for name, figure in figures.items():
+        assert figure.get_figwidth() <= (3.3 if name.startswith("column/") else 7) + 1e-9, name
+    for name in ("nulls", "effectiveness", "column/nulls", "column/effectiveness"):
+        assert len(figures[name].legends[0].texts) >= 3
+
+
+def test_the_answers_say_what_a_lens_changes(tmp_path):
+    study = study_of({"puresvd": {}, "x": {"of": "puresvd", "lens": "ica"}}, metrics=["mig"])
+    [answer] = answers(tmp_path, study, values=lambda _, m, __: {"mig": 0.8 if m == "x" else 0.3})
+    assert answer.endswith("PureSVD + ICA: MIG goes from 0.30 (within) to 0.80 (above).")

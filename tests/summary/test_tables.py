@@ -36,7 +36,7 @@ def test_amas_table_is_in_percent_with_intervals(tmp_path):
     row = read_csv(tmp_path / "tables/top-n-films.csv")[0]
     assert float(row["Recall@5"]) == pytest.approx(100 * results.runs[0].value("recall@5"))
     assert float(row["Recall@5 ±"]) == pytest.approx(1.26)
-    assert len(row) == 1 + 2 * 11
+    assert len(row.keys() - {"Notes"}) == 1 + 2 * 11
 
 
 @pytest.mark.parametrize(
@@ -113,3 +113,26 @@ def test_codes_of_different_sizes_are_neither_bold_nor_sortable(tmp_path):
         rows = tables["representation"][0].rows
         assert any(cell.is_best for row in rows for cell in row) == is_ranked
         assert [row[-1].value for row in rows] == [None, *sizes]
+
+
+def test_latex_has_labels_and_stars_and_no_row_of_dashes(tmp_path):
+    def planted(dataset, model, seed):
+        return {"mig": 0.9 if model == "clear" else 0.3}
+
+    models = {"toppop": {}, "puresvd": {}, "clear": {"of": "puresvd", "lens": "ica"}}
+    study = study_of(models, ["é_1"], metrics=["ndcg@10", "mig", "mig_rotated"])
+    written(tmp_path, study, values=planted)
+
+    def starred(name):
+        lines = (tmp_path / f"tables/{name}.tex").read_text("ascii").splitlines()
+        return {line.split(" & ")[1]: "{*}" in line for line in lines if "$\\pm$ 0" in line}
+
+    assert starred("effectiveness") == {"Top-Popular": False, "PureSVD": True}
+    assert starred("representation") == {"PureSVD": False, "PureSVD + ICA": True}
+    latex = (tmp_path / "tables/representation.tex").read_text()
+    assert "& Top-Popular" not in latex
+    assert "Left out (the model has no user codes): " in latex
+    assert r"\label{tab:lenses-UE9_1}" in (tmp_path / "tables/lenses-é_1.tex").read_text()
+    [row] = read_csv(tmp_path / "tables/lenses-é_1.csv")
+    assert (float(row["Without the lens"]), float(row["With the lens"])) == (0.3, 0.9)
+    assert row["Notes"].startswith("With the lens: above its nulls")

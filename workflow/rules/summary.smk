@@ -17,12 +17,14 @@ PER_USER = [
     for path in SUMMARISED
     if path.endswith("effectiveness.json")
 ]
-# A dimension's stability is taken from the codes of the entry's other seeds.
+# For a dimension's stability over seeds, and the signs in the factor maps.
 CODES = [
     f"{RUN}/codes.parquet".format(dataset=dataset, model=model, seed=seed)
     for (dataset, model, seed), paths in RUN_FILES.items()
-    if paths
-    and any("dimensions.json" in path for path in RUN_FILES[dataset, model, min(study.seeds)])
+    if paths and study.recipes[dataset, model, seed].model.has_codes
+]
+FACTORS = [
+    str(Path(path).with_suffix(".parquet")) for path in SUMMARISED if path.endswith("factors.json")
 ]
 SHEET_NAMES = "metrics verdicts datasets factors hyperparameters trials correlations comparisons dimensions controls"
 SHEETS = {name: f"{RESULTS}/{name}.csv" for name in SHEET_NAMES.split()}
@@ -55,6 +57,7 @@ rule summarise:
 rule tables:
     input:
         SUMMARISED,
+        PER_USER,
         trigger=rerun_trigger("tables"),
     output:
         tables=directory(f"{RESULTS}/tables"),
@@ -91,6 +94,7 @@ rule report:
         SUMMARISED,
         PER_USER,
         CODES,
+        FACTORS,
         figures=f"{RESULTS}/figures",
         provenance=f"{RESULTS}/provenance.json",
         trigger=rerun_trigger("report"),

@@ -1,6 +1,7 @@
-"""A model, with or without a lens → what each of its dimensions means."""
+"""A model, with or without a lens → what each of its dimensions means, and does to some lists."""
 
 from recprism.dimensions.description import describe_model
+from recprism.dimensions.examples import steered_examples
 from recprism.dimensions.stored import read_coded
 from recprism.files import read_indexed, read_parquet, write_json
 from recprism.items.labels import ItemLabels
@@ -14,4 +15,5 @@ with running_job(snakemake) as job:
         read_parquet(job.input["tags"]),
         read_indexed(job.input["item_factors"]),
     )
-    write_json(job.output["dimensions"], {"dimensions": describe_model(coded, labels, others=[])})
+    described, examples = describe_model(coded, labels, others=[]), steered_examples(coded, labels)
+    write_json(job.output["dimensions"], {"dimensions": described, "examples": examples})

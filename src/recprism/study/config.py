@@ -28,6 +28,7 @@ from recprism.messages import describe
 from recprism.settings import Settings
 from recprism.study.config_file import read_config
 from recprism.study.model_entries import ModelEntry, Recipe, make_recipe
+from recprism.study.sweeps import expand_sweeps
 from recprism.tuning.settings import TuningSettings
 from recprism.tuning.table import read_settings_table
 
@@ -178,6 +179,9 @@ def check_study(config: Any, source: Path) -> StudySettings:
             )
         except ValidationError as error:
             raise InputError(describe(error, StudySettings)) from None
+        _check_names(study)  # first under the names that the config has
+        entries = expand_sweeps(study.models, next(iter(study.datasets)))
+        study = study.model_copy(update={"models": entries})
         _check_names(study)
         for name, entry in study.models.items():
             _check_lens(name, entry, study.models)

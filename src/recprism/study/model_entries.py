@@ -28,6 +28,8 @@ class ModelEntry(Settings):
     """With `lens`: the entry whose fitted model this one reuses."""
     lens: LensSettings | None = None
     """New axes for that model's code: ica, tags or sae, or a block of a lens's settings."""
+    sweep: dict[str, list[Any]] | None = None
+    """One hyperparameter and its values, as in `{beta: [1, 2, 4]}`: runs for each, and curves."""
     title: str | None = Field(None, min_length=1)
     """The name in tables and figures."""
     per_dataset: dict[str, dict[str, Any]] = {}

@@ -3,13 +3,12 @@
 import textwrap
 
 from recprism.summary.correlations import Correlations
-from recprism.summary.metric_names import label
+from recprism.summary.metric_names import LENS_MEASURES, label
 from recprism.summary.nulls import verdict_of
 from recprism.summary.report.findings import findings
 from recprism.summary.results import DatasetResults, Entry, Results
 
 _WIDTH = 100
-_MEASURES = ("disentanglement", "completeness", "mig")
 
 
 def closing_text(results: Results) -> str:
@@ -26,7 +25,7 @@ def closing_text(results: Results) -> str:
 
 
 def _main_table(results: Results) -> str:
-    measures = [name for name in _MEASURES if name in results.measures] or results.measures[:3]
+    measures = [name for name in LENS_MEASURES if name in results.measures] or results.measures[:3]
     metrics = [*results.headline_metrics[:2], *measures]
     rows = [["Dataset", "Model", *map(label, metrics)]] + [
         [dataset.name, model.title, *(_cell(results, dataset, model, m) for m in metrics)]

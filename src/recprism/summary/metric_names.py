@@ -31,6 +31,8 @@ _MEASURES = {
     "steering_ceiling": "Ceiling",
 }
 STUDY_MEASURES = ("disentanglement", "completeness", "lime_global", "shap_global")
+LENS_MEASURES = ("disentanglement", "completeness", "mig")
+"""Those that say how well the axes match the factors, which is what a lens changes."""
 AMA_COLUMNS = (
     "r_precision@50",
     "ndcg_full@50",

@@ -28,11 +28,18 @@ class Entry:
     of: str | None = None
     """For a lens, the entry whose fit it reuses."""
     is_supervised: bool = False
+    sweep: str | None = None
+    """For one value of a sweep, or a lens of that: the config's swept entry."""
+    curve: str | None = None
+    """The title without the value, which the entries of one curve share."""
+    setting: str | None = None
+    value: str | float | None = None
 
 
 @dataclass(frozen=True)
 class DatasetResults:
     name: str
+    folder: Path
     protocol: dict[str, Any]
     statistics: dict[str, Any]
     """Empty if no run on the dataset has finished."""
@@ -120,6 +127,7 @@ class Results:
         self.models = [Entry(**entry) for entry in outline["models"]]
         self.fitted_models = [model for model in self.models if not model.of]
         """Without the lenses, whose recommendations are their models' own."""
+        self.lenses = [model for model in self.models if model.of]
         self.models_with_codes = [model for model in self.models if model.has_codes]
         self.datasets = [_read_dataset(outline["folder"], each) for each in outline["datasets"]]
         self._runs = {
@@ -142,6 +150,9 @@ class Results:
         for metric in preferred:
             by_formula.setdefault(metric.partition("@")[0], metric)
         return list(by_formula.values())[: len(USUAL_METRICS)]
+
+    def fitted_model(self, lens: Entry) -> Entry:
+        return next(model for model in self.models if model.name == lens.of)
 
     def runs_of(self, dataset: DatasetResults, model: Entry) -> list[Run]:
         return self._runs[dataset.name, model.name]
@@ -179,6 +190,7 @@ def _read_dataset(folder: str, dataset: dict[str, Any]) -> DatasetResults:
     files = {name: read_json(Path(path)) for name, path in data_files(folder, dataset).items()}
     return DatasetResults(
         dataset["name"],
+        Path(folder, "data", dataset["name"]),
         dataset["protocol"],
         statistics=files.get("statistics", {}),
         factors={seed: files[f"{seed}/factors"] for seed in dataset["factor_seeds"]},

@@ -12,17 +12,17 @@ from recprism.summary.figures.canvas import MUTED
 from recprism.summary.palette import COLOURS
 
 # Inches, which are also the axes' units.
-_WIDTH, _LINE, _HEAD = 7.6, 0.19, 0.5
-_HISTORY, _FACETS, _LIST = 2.45, 3.8, 4.95
-_TITLE_LENGTH = 36
+_LINE, _HEAD = 0.19, 0.5
+_HISTORY, _FACETS, _LIST = 2.3, 3.4, 4.4
+_TITLE_LENGTH = 34
 _IDLE = "#d4d4d4"
 
 
-def draw_cases(cases: list[dict[str, Any]]) -> Figure:
+def draw_cases(cases: list[dict[str, Any]], width: float) -> Figure:
     heights = [_LINE * max(len(c["history"]), len(c["recommendations"]), 6) for c in cases]
     total = sum(heights) + len(cases) * _HEAD + 0.1
-    figure = Figure((_WIDTH, total))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(total, 0))
+    figure = Figure((width, total))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(total, 0))
     axes.set_axis_off()
     top = _HEAD
     for case, height in zip(cases, heights, strict=True):

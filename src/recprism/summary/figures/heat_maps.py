@@ -1,5 +1,6 @@
 """The study's Figures 1 and 2: a lower triangle of correlations for each group."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,43 +12,48 @@ from matplotlib.figure import Figure
 
 from recprism.messages import shortened
 from recprism.summary.correlations import Correlation, variable
-from recprism.summary.figures.canvas import MUTED
+from recprism.summary.figures.canvas import COLUMN, MUTED
 from recprism.summary.metric_names import label
 from recprism.summary.significance import LEVEL
 
 Panel = dict[tuple[str, str], Correlation]
 
 # Inches. The layout is fixed, because fitting it to the text takes longer than drawing.
-_CELL, _LABELS, _GAP, _TITLE, _BAR = 0.46, 1.45, 0.25, 0.4, 0.75
+_LEAST_CELL, _WIDEST_CELL = 0.28, 0.45
+_LABELS, _GAP, _TITLE, _BELOW, _LEGEND = 1.35, 0.1, 0.25, 0.95, 0.6
 _COLOURS = colormaps["RdBu"].with_extremes(bad=(0, 0, 0, 0))
+_KEY = "* p < 0.05    ** also after correction\nNo colour: too few runs to test"
 
 
-def draw_correlations(panels: dict[str, Panel], metrics: list[str], variant: str) -> Figure:
-    columns = 2 if len(panels) == 4 else min(len(panels), 3)
-    rows = -(-len(panels) // columns)
-    side = _CELL * max(len(metrics) - 1, 4)
-    width = _LABELS + columns * (side + _GAP) + _BAR
-    height = rows * (side + _TITLE) + _LABELS * 0.75
+def draw_correlations(
+    panels: dict[str, Panel], metrics: list[str], variant: str, width: float
+) -> Figure:
+    cells = max(len(metrics) - 1, 4)
+    rows = ceil(len(panels) / max(int((width - _LABELS) / (cells * _LEAST_CELL + _GAP)), 1))
+    columns = ceil(len(panels) / rows)
+    side = min((width - _LABELS) / columns - _GAP, cells * _WIDEST_CELL)
+    width = max(_LABELS + columns * (side + _GAP), COLUMN)
+    height = rows * (side + _TITLE) + _BELOW + _LEGEND
     figure = Figure((width, height))
 
-    def place(left: float, top: float, across: float) -> Axes:
+    def place(left: float, top: float, across: float, down: float) -> Axes:
         return figure.add_axes(
-            (left / width, 1 - (top + side) / height, across / width, side / height)
+            (left / width, 1 - (top + down) / height, across / width, down / height)
         )
 
     names = [label(variable(metric, variant).partition("|")[0]) for metric in metrics]
     for at, (title, panel) in enumerate(panels.items()):
         row, column = divmod(at, columns)
-        axes = place(_LABELS + column * (side + _GAP), _TITLE + row * (side + _TITLE), side)
+        axes = place(_LABELS + column * (side + _GAP), _TITLE + row * (side + _TITLE), side, side)
         runs = max(found.n for found in panel.values())
-        axes.set_title(f"{shortened(title, 24)} ({runs} runs)", loc="left")
+        axes.set_title(f"{shortened(title, 18)} ({runs} runs)", loc="left")
         _triangle(axes, panel, metrics)
         is_lowest = at + columns >= len(panels)
         _name_sides(axes, names[:-1] if is_lowest else [], [] if column else names[1:])
-    bar = place(width - _BAR, _TITLE, 0.12)
+    bar = place(width / 2 - 1.5, height - _LEGEND + 0.15, 1.0, 0.1)
     scale = ScalarMappable(Normalize(-1, 1), _COLOURS)
-    figure.colorbar(scale, bar, ticks=[-1, -0.5, 0, 0.5, 1]).outline.set_visible(False)
-    bar.set_title("r")
+    figure.colorbar(scale, bar, orientation="horizontal", ticks=[-1, 0, 1], label="r")
+    bar.text(1.15, 1, _KEY, transform=bar.transAxes, va="top", size=6.5)
     return figure
 
 
@@ -66,14 +72,15 @@ def _inscription(found: Correlation) -> dict[str, Any]:
         return {"s": "–", "color": MUTED}
     text = f"{found.r:z.2f}".replace("-", "−").replace("0.", ".")
     if found.p_permutation is None:
-        return {"s": text, "color": MUTED, "size": 7}
-    text += "*" * ((found.p_permutation < LEVEL) + found.is_significant)
-    return {"s": text, "color": "white" if abs(found.r) > 0.6 else "black", "size": 7}
+        return {"s": text, "color": MUTED, "size": 6.5}
+    stars = "*" * ((found.p_permutation < LEVEL) + found.is_significant)
+    text = f"{text}\n{stars}".strip()
+    return {"s": text, "color": "white" if abs(found.r) > 0.6 else "black", "size": 6.5}
 
 
 def _name_sides(axes: Axes, below: list[str], beside: list[str]) -> None:
-    slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"size": 7, "rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(np.arange(len(below)) + 0.5, below, **slanted)
-    axes.set_yticks(np.arange(len(beside)) + 0.5, beside, size=7.5)
+    axes.set_yticks(np.arange(len(beside)) + 0.5, beside, size=7)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

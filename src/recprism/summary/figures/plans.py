@@ -25,11 +25,17 @@ class FigurePlan:
     content: dict[str, Any] = field(default_factory=dict)
     """What the function that draws this kind needs beside the results."""
 
+    @property
+    def fits_column(self) -> bool:
+        """Whether it is also drawn for one column of a paper."""
+        return self.kind != "cases"
+
 
 def plan_figures(results: Results, correlations: Correlations) -> list[FigurePlan]:
     """A figure that would hold no value is left out."""
     return [
         *_score_plans(results),
+        *_sweep_plans(results),
         *_correlation_plans(results, correlations),
         *_facet_plans(results),
         *_case_plans(results),
@@ -54,6 +60,25 @@ def _score_plans(results: Results) -> Iterator[FigurePlan]:
             "shuffled codes. Compare each model with its own nulls: scores rise with code size."
         )
         yield FigurePlan("nulls", "nulls", caption, {"measures": measures})
+
+
+def _sweep_plans(results: Results) -> Iterator[FigurePlan]:
+    sweeps: dict[str, dict[str, list[Entry]]] = {}
+    for model in [*results.fitted_models, *results.lenses]:
+        if model.sweep and model.curve:
+            sweeps.setdefault(model.sweep, {}).setdefault(model.curve, []).append(model)
+    for name, curves in sweeps.items():
+        title, points = next(iter(curves.items()))
+        runs = [run for run in results.runs if run.model in points]
+        wanted = [*results.headline_metrics[:1], *results.measures, "steering"]
+        if metrics := [m for m in wanted if any(run.value(m) is not None for run in runs)]:
+            caption = (
+                f"{title} for each value of {points[0].setting}. Dots are means over seeds, and "
+                "bars reach one standard deviation each way. A score inside the band of its own "
+                "colour is one that its null also reaches."
+            )
+            content = {"curves": curves, "metrics": metrics}
+            yield FigurePlan("sweep", f"sweep-{name}", caption, content)
 
 
 def _correlation_plans(results: Results, correlations: Correlations) -> Iterator[FigurePlan]:

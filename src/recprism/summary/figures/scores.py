@@ -5,37 +5,39 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from recprism.messages import shortened
-from recprism.summary.figures.canvas import MUTED, panels, say
+from recprism.summary.figures.canvas import MUTED, add_legend, panels, say, starts_row
 from recprism.summary.metric_names import label
 from recprism.summary.nulls import verdict_of
 from recprism.summary.palette import model_colours
 from recprism.summary.results import DatasetResults, Entry, Results, Score
 
-_MARKS: dict[str, dict[str, Any]] = {
-    "score": {"marker": "o", "ls": "", "markersize": 5.5, "zorder": 4, "color": "black"},
+MARKS: dict[str, dict[str, Any]] = {
+    "score": {"marker": "o", "ls": "", "markersize": 5, "zorder": 4, "color": "black"},
     "rotated codes": {"marker": "|", "ls": "", "markersize": 8, "color": "#444444"},
     "range of the null": {"linewidth": 7, "solid_capstyle": "butt", "color": "#d4d4d4"},
     "shuffled codes": {"marker": "x", "ls": "", "markersize": 4.5, "color": MUTED},
 }
+_SEED: dict[str, Any] = {"marker": "|", "ls": "", "markersize": 9, "mew": 0.7}
+_NAME_LENGTH = 30
 
 
-def draw_effectiveness(results: Results, metrics: list[str]) -> Figure:
-    figure, rows = _dot_panels(results, results.models, metrics)
+def draw_effectiveness(results: Results, metrics: list[str], width: float) -> Figure:
+    figure, rows = _dot_panels(results, results.fitted_models, metrics, width)
     colours = model_colours(results)
     for axes, place, _, model, _, score in rows:
-        seeds = [place] * len(score.values)
-        axes.plot(score.values, seeds, "|", color=colours[model], markersize=9, mew=0.7)
+        axes.plot(score.values, [place] * len(score.values), color=colours[model], **_SEED)
         if score.mean is not None and (reach := score.half_width):
             axes.plot([score.mean - reach, score.mean + reach], [place] * 2, color=colours[model])
+    black = {"color": "black"}
+    add_legend(figure, {"mean": MARKS["score"], "one seed": _SEED | black, "95% interval": black})
     return figure
 
 
-def draw_nulls(results: Results, measures: list[str]) -> Figure:
-    figure, rows = _dot_panels(results, results.models_with_codes, measures)
+def draw_nulls(results: Results, measures: list[str], width: float) -> Figure:
+    figure, rows = _dot_panels(results, results.models_with_codes, measures, width)
     drawn = {"score"}
     for axes, place, dataset, model, measure, _ in rows:
         found = verdict_of(results, dataset, model, measure)
@@ -47,12 +49,9 @@ def draw_nulls(results: Results, measures: list[str]) -> Figure:
         for name, values in marks.items():
             if values:
                 inside = [min(max(value, 0), 1) for value in values]
-                axes.plot(inside, [place] * len(values), **_MARKS[name])
+                axes.plot(inside, [place] * len(values), **MARKS[name])
                 drawn.add(name)
-    legend = [
-        Line2D([], [], label=name, **style) for name, style in _MARKS.items() if name in drawn
-    ]
-    figure.legend(handles=legend, loc="outside lower center", ncols=min(2 * len(measures), 4))
+    add_legend(figure, {name: style for name, style in MARKS.items() if name in drawn})
     return figure
 
 
@@ -62,35 +61,36 @@ def _mean(results: Results, dataset: DatasetResults, model: Entry, metric: str) 
 
 
 def _dot_panels(
-    results: Results, models: list[Entry], metrics: list[str]
+    results: Results, models: list[Entry], metrics: list[str], width: float
 ) -> tuple[Figure, list[tuple[Axes, int, DatasetResults, Entry, str, Score]]]:
     """The figure with each mean drawn, and the rows that have one."""
-    size = (max(1.65, 3 / len(metrics)), 0.6 + 0.2 * len(models))
-    figure, grid = panels(len(results.datasets), len(metrics), size)
+    titles = [shortened(model.title, _NAME_LENGTH) for model in models]
+    size, room = (0.95, 0.55 + 0.15 * len(models)), 0.1 + 0.06 * max(map(len, titles))
+    figure, grid = panels(len(metrics), width, size, room, len(results.datasets))
     colours, rows = model_colours(results), []
     for axes, dataset, metric in _each_panel(grid, results.datasets, metrics):
         scores = [results.score(dataset, model, metric) for model in models]
         for place, (model, score) in enumerate(zip(models, scores, strict=True)):
             if score.mean is not None:
-                axes.plot(score.mean, place, **_MARKS["score"])[0].set_color(colours[model])
+                axes.plot(score.mean, place, **MARKS["score"])[0].set_color(colours[model])
                 rows.append((axes, place, dataset, model, metric, score))
         if not any(score.values for score in scores):
             say(axes, shortened(scores[0].note or "", 90))
             axes.set_xticks([])
-        names = [shortened(model.title, 20) for model in models] if metric == metrics[0] else []
+        names = titles if starts_row(axes) else []
         axes.set_yticks(range(len(names)), names)
         axes.set_ylim(len(models) - 0.4, -0.6)
     return figure, rows
 
 
 def _each_panel(
-    grid: Any, datasets: list[DatasetResults], metrics: list[str]
+    grid: list[list[Axes]], datasets: list[DatasetResults], metrics: list[str]
 ) -> Iterator[tuple[Axes, DatasetResults, str]]:
     for row, dataset in zip(grid, datasets, strict=True):
         row[0].set_title(shortened(dataset.name, 40), loc="left")
         for axes, metric in zip(row, metrics, strict=True):
             axes.set_xlabel(label(metric))
-            axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             axes.grid(axis="x")
             axes.margins(x=0.08)
             axes.tick_params(axis="y", length=0)

@@ -9,11 +9,10 @@ import numpy as np
 from recprism.summary.correlations import Correlations, within_subjects
 from recprism.summary.metric_names import label
 from recprism.summary.palette import model_colours
-from recprism.summary.report.findings import number
+from recprism.summary.report.wording import number
 from recprism.summary.results import DatasetResults, Results, Run
 
 _FAINT = "#c4c4c4"
-_MOST_DIMENSIONS = 30
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Series:
     colour: str
     points: Sequence[Sequence[float]]
     is_line: bool = True
+    is_dashed: bool = False
 
 
 class Axis:
@@ -46,14 +46,6 @@ class Chart:
         self.title, self.series = title, series
         self.x = Axis(x, [point[0] for each in series for point in each.points])
         self.y = Axis(y, [point[1] for each in series for point in each.points])
-
-
-@dataclass(frozen=True)
-class FactorMap:
-    title: str
-    dimensions: list[str]
-    shares: dict[str, list[float]]
-    """Each factor's importance in those dimensions."""
 
 
 def scatter_plots(
@@ -94,14 +86,21 @@ def steering_curves(results: Results, dataset: DatasetResults) -> list[Chart]:
         curves = [run.files.get("steering", {}).get("curve") for run in runs]
         points = [[[p["share"], p["ndcg@10"]] for p in curve] for curve in curves if curve]
         if points and not np.isnan(mean := np.array(points, float).mean(axis=0)).any():
-            series.append(Series(model.title, colour, mean.tolist()))
+            series.append(
+                Series(
+                    model.title,
+                    colour,
+                    mean.tolist(),
+                    is_dashed=not model.of and bool(results.lenses),
+                )
+            )
     title = "From no push to twice the chosen strength"
     return [Chart(title, "The tag's share of the top 10", "Test NDCG@10", series)] if series else []
 
 
 def tuning_curves(results: Results, dataset: DatasetResults) -> Iterator[Chart]:
     """Each model's first search: the best score so far, then every trial's training."""
-    colours, runs = model_colours(results), _first_runs(results, dataset, "tuning")
+    colours, runs = model_colours(results), _first_runs(results, dataset)
     if not runs:
         return
     metric = f"Validation {label(runs[0].files['tuning']['metric'])}"
@@ -130,20 +129,6 @@ def _best_so_far(run: Run) -> list[list[float]]:
     return [[at, score] for at, score in enumerate(best.tolist(), 1) if not np.isnan(score)]
 
 
-def factor_maps(results: Results, dataset: DatasetResults) -> Iterator[FactorMap]:
-    """Of a wide code, the most important dimensions."""
-    for run in _first_runs(results, dataset, "measures"):
-        measures = run.files["measures"]
-        if matrix := measures["matrices"].get("importance"):
-            shown = np.sort(np.argsort(-np.sum(matrix, axis=1), kind="stable")[:_MOST_DIMENSIONS])
-            part = f", {len(shown)} of {len(matrix)} dimensions" if len(shown) < len(matrix) else ""
-            yield FactorMap(
-                f"{run.model.title}, seed {run.seed}{part}",
-                [measures["dimensions"][at] for at in shown],
-                dict(zip(measures["factors"], np.array(matrix)[shown].T.tolist(), strict=True)),
-            )
-
-
-def _first_runs(results: Results, dataset: DatasetResults, file: str) -> list[Run]:
-    runs = ([r for r in results.runs_of(dataset, m) if file in r.files] for m in results.models)
+def _first_runs(results: Results, dataset: DatasetResults) -> list[Run]:
+    runs = ([r for r in results.runs_of(dataset, m) if "tuning" in r.files] for m in results.models)
     return [found[0] for found in runs if found]

@@ -1,7 +1,8 @@
 """The study's answers, as sentences computed from its results."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from recprism.summary.comparisons import compare
 from recprism.summary.correlations import (
@@ -11,8 +12,10 @@ from recprism.summary.correlations import (
     Correlation,
     Correlations,
 )
-from recprism.summary.metric_names import label
+from recprism.summary.metric_names import LENS_MEASURES, label
 from recprism.summary.nulls import verdict_of, why_none
+from recprism.summary.report.lens_finding import lens_answer
+from recprism.summary.report.wording import listed, number
 from recprism.summary.results import DatasetResults, Entry, Results
 from recprism.summary.significance import LEVEL, holm
 
@@ -27,39 +30,43 @@ class Finding:
     """Where the page shows the evidence."""
     answers: dict[str, str]
     """By dataset."""
+    basis: str
+    """The measure behind the answers."""
 
 
 def findings(results: Results, correlations: Correlations) -> list[Finding]:
     """A question is asked only if the study has the metrics that answer it."""
-    found, steering, datasets = [], [], results.datasets
+    found = []
+
+    def ask(
+        question: str, section: str, answer: Callable[..., str], basis: str, *more: Any
+    ) -> None:
+        answers = {dataset.name: answer(results, dataset, *more) for dataset in results.datasets}
+        found.append(Finding(question, section, answers, basis))
+
     for metric in results.headline_metrics[:1]:
-        answers = {dataset.name: _best_model(results, dataset, metric) for dataset in datasets}
-        found.append(Finding("Which model recommends best?", "effectiveness", answers))
-    if "steering" in results.metrics and results.models_with_codes:
-        answers = {dataset.name: _best_steering(results, dataset) for dataset in datasets}
-        steering = [Finding("Which dimensions steer the recommendations?", "steering", answers)]
-    if "disentanglement" not in results.metrics or not results.models_with_codes:
-        return found + steering
-    answers = {dataset.name: _beyond_null(results, dataset) for dataset in datasets}
-    found.append(Finding("Which codes are disentangled beyond their null?", "codes", answers))
-    partners: dict[str, list[str]] = {
+        basis = f"{label(metric)} on the test set, which rates each user's list from 0 to 1"
+        ask("Which model recommends best?", "effectiveness", _best_model, basis, metric)
+    has_disentanglement = "disentanglement" in results.metrics and results.models_with_codes
+    if has_disentanglement:
+        basis = "disentanglement, which is 1 if each dimension serves a single factor"
+        ask("Which codes are disentangled beyond their null?", "codes", _beyond_null, basis)
+    if results.lenses and (measures := [m for m in LENS_MEASURES if m in results.metrics]):
+        basis = f"{listed(map(label, measures))}, each against its own nulls"
+        ask("What does a lens change?", "lenses", lens_answer, basis, measures)
+    partners = {
         "effectiveness": results.headline_metrics[:1],
         "interpretability": [m for m in INTERPRETABILITY if m in results.metrics],
     }
     for topic, metrics in partners.items():
-        if metrics:
-            answers = {dataset.name: _links(correlations, dataset, metrics) for dataset in datasets}
-            found.append(Finding(f"Does disentanglement go with {topic}?", "correlations", answers))
-    return found + steering
-
-
-def listed(words: Iterable[str], joint: str = "and") -> str:
-    *most, last = words
-    return f"{', '.join(most)} {joint} {last}" if most else last
-
-
-def number(value: float, style: str) -> str:
-    return format(value, "z" + style).replace("-", "−")
+        if metrics and has_disentanglement:
+            basis = f"the correlation r with {listed(map(label, metrics))} from seed to seed"
+            question = f"Does disentanglement go with {topic}?"
+            ask(question, "correlations", _links, basis, correlations, metrics)
+    if "steering" in results.metrics and results.models_with_codes:
+        basis = "steering: how far one dimension can push the lists towards a tag"
+        ask("Which dimensions steer the recommendations?", "steering", _best_steering, basis)
+    return found
 
 
 def _r(r: float) -> str:
@@ -129,24 +136,33 @@ def _beyond_null(results: Results, dataset: DatasetResults) -> str:
         return f"Cannot tell: {why_none(results, dataset, models[0], measure)}."
     adjusted = dict(zip(verdicts, holm([found.p for found in verdicts.values()]), strict=True))
     above = [model for model, found in verdicts.items() if found.word == "above"]
-    sentences = [] if any(adjusted[model] < LEVEL for model in above) else ["None detected."]
+    sentences = (
+        []
+        if any(adjusted[model] < LEVEL for model in above)
+        else ["None detected on this measure."]
+    )
     for model in above:
         score = results.score(dataset, model, measure).mean
-        evidence = f"{score:.3f}, where rotations explain up to {verdicts[model].high:.3f}"
+        evidence = f"{score:.2f}, where rotations reach {verdicts[model].high:.2f}"
         doubt = "" if adjusted[model] < LEVEL else ", which may be luck among this many models"
         sentences.append(
             f"{model.title} is above both nulls ({evidence}; {_p(adjusted[model])}){doubt}."
         )
     within = {model: found for model, found in verdicts.items() if found.word == "within"}
-    if limits := [f"{v.detectable:.2f} for {m.title}" for m, v in within.items() if not v.obstacle]:
+    if plain := {m.title: v.detectable for m, v in within.items() if not v.obstacle}:
         sentences.append(
-            f"An excess over random rotations of {listed(limits)} would have been detected four "
-            "times in five, and was not."
+            f"The axes of {listed(plain)} do no better than chance allows. These runs would "
+            f"usually detect a lead over the rotations of {_span(plain.values())}."
         )
     sentences += [f"For {m.title}, {v.obstacle}." for m, v in within.items() if v.obstacle]
     if below := [model.title for model, found in verdicts.items() if found.word == "below"]:
         sentences.append(f"Random rotations score higher than the codes of {listed(below)}.")
     return " ".join([*sentences, *_other_measures(results, dataset)])
+
+
+def _span(values: Iterable[float]) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(f"{value:.2f}" for value in (ordered[0], ordered[-1])))
 
 
 def _unsupervised(results: Results) -> list[Entry]:
@@ -163,7 +179,7 @@ def _other_measures(results: Results, dataset: DatasetResults) -> list[str]:
         verdicts = {name: verdict_of(results, dataset, model, name) for name in others}
         if names := [label(n) for n, found in verdicts.items() if found and found.word == "above"]:
             clauses.append(f"{model.title} on {listed(names)}")
-    sentence = f"Above on other measures, each tested alone: {'; '.join(clauses)}."
+    sentence = f"Above their nulls on other measures, each tested alone: {'; '.join(clauses)}."
     return [sentence] if clauses else []
 
 
@@ -187,13 +203,15 @@ def _best_steering(results: Results, dataset: DatasetResults) -> str:
         f"{100 * value:.1f} with {name}" for name, value in beside.items() if value is not None
     ]
     return (
-        f"Those of {best.title} go furthest. For about a tenth of the NDCG@10, moving one dimension "
-        f"raises a tag's share of the top 10 by {100 * means[best]:.1f} points on average"
-        + (f", against {listed(others)}." if others else ".")
+        f"Those of {best.title} go furthest. For about a tenth of the NDCG@10, moving one "
+        f"dimension raises a tag's share of the top 10 by {100 * means[best]:.1f} points on "
+        + (f"average, against {listed(others)}." if others else "average.")
     )
 
 
-def _links(correlations: Correlations, dataset: DatasetResults, metrics: list[str]) -> str:
+def _links(
+    _: Results, dataset: DatasetResults, correlations: Correlations, metrics: list[str]
+) -> str:
     sentences, undecided = [], []
     for metric in metrics:
         key = ("dataset", dataset.name, "disentanglement", metric)

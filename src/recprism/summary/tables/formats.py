@@ -14,7 +14,7 @@ from recprism.summary.tables.table import Cell, Table
 
 def write_tables(folder: Path, tables: list[Table]) -> None:
     for table in tables:
-        for suffix, render in {"csv": _as_csv, "md": _as_markdown, "tex": as_latex}.items():
+        for suffix, render in RENDERERS.items():
             write_text(folder / f"{table.name}.{suffix}", render(table))
     write_text(folder / "all.tex", as_document(tables))
 
@@ -40,7 +40,7 @@ def _csv_columns(name: str, cells: tuple[Cell, ...]) -> Iterator[list[Any]]:
 def _row_notes(table: Table, row: Sequence[Cell]) -> str:
     columns_of: dict[str, list[str]] = {}
     for column, cell in zip(table.columns, row, strict=True):
-        for note in cell.notes:
+        for note in cell.remarks:
             columns_of.setdefault(note, []).append(column)
     return " | ".join(f"{', '.join(columns)}: {note}" for note, columns in columns_of.items())
 
@@ -53,9 +53,12 @@ def _as_markdown(table: Table) -> str:
         *(map(shown, row) for row in table.rows),
     ]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    notes = [f"<sup>{mark}</sup> {_plain(note)}" for note, mark in table.notes.items()]
+    notes = [f"<sup>{_plain(mark)}</sup> {_plain(note)}" for note, mark in table.notes.items()]
     return "\n\n".join([_plain(table.caption), grid, *notes]) + "\n"
 
 
 def _plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&$~#]", r"\\\g<0>", " ".join(text.split()))
+
+
+RENDERERS = {"csv": _as_csv, "md": _as_markdown, "tex": as_latex}

@@ -75,7 +75,9 @@ def _table(results: Results, dataset: DatasetResults, published: dict[str, Any])
     caption = f"Reproduction of {published['citation']} on {dataset.name}."
     caption = " ".join([caption, *_remarks(dataset, published)])
     columns = ["Model", "Value", *map(label, metrics)]
-    return Table(f"reproduction-{dataset.name}", caption, columns, rows, is_grouped=True)
+    return Table(
+        f"reproduction-{dataset.name}", caption, columns, rows, is_grouped=True, is_rankable=False
+    )
 
 
 def _stands_for_its_kind(model: Entry, results: Results) -> bool:

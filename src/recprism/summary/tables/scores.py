@@ -1,5 +1,6 @@
 """Tables of metrics by dataset and model: the study's Tables 4 and 5, and AMA's Tables I–III."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -7,18 +8,28 @@ from statistics import fmean
 
 from recprism.dimensions.names import STEERING_NAMES
 from recprism.measures.names import BASELINE, MEASURES
+from recprism.summary.comparisons import compare
 from recprism.summary.metric_names import AMA_COLUMNS, label
 from recprism.summary.nulls import verdict_of, why_none
 from recprism.summary.results import DatasetResults, Entry, Results, Run
 from recprism.summary.tables.table import Cell, Table, notes_of
 
 _WIDEST = 6
+_ABOVE = "above its nulls (p < 0.05, each value tested alone)"
+_AHEAD = "ahead of every other model (paired t-tests over users, Holm's p < 0.05)"
 
 
 def score_cell(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> Cell:
     score = results.score(dataset, model, metric)
     source = f"{dataset.name}/{model.name}/{metric}"
     return Cell(score.mean, score.deviation, notes=notes_of(score.note), source=source)
+
+
+def judged_cell(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> Cell:
+    """With a star if the model's verdict on this measure is "above"."""
+    found = verdict_of(results, dataset, model, metric)
+    star = _ABOVE if found and found.word == "above" else None
+    return replace(score_cell(results, dataset, model, metric), star=star)
 
 
 def effectiveness_tables(results: Results) -> Iterator[Table]:
@@ -46,13 +57,15 @@ def representation_tables(results: Results) -> Iterator[Table]:
     for dataset in results.datasets:
         is_ranked = len(results.code_sizes(dataset)) == 1
         cells = [
-            [score_cell(results, dataset, m, name) for name in metrics] for m in results.models
+            [judged_cell(results, dataset, m, name) for name in metrics] for m in results.models
         ]
-        ranked = _ranked(results, cells, [is_ranked and name != BASELINE for name in metrics])
+        ranked = _ranked(
+            results.models, cells, [is_ranked and name != BASELINE for name in metrics]
+        )
         for model, (title, *scores) in zip(results.models, ranked, strict=True):
             rows.append([Cell(dataset.name), title, *scores, _size_cell(results, dataset, model)])
     caption = (
-        f"Disentanglement and interpretability of the user codes: {_over_seeds(results)}. Scores "
+        f"Disentanglement and interpretability of the user codes: {over_seeds(results)}. Scores "
         "rise with the code's size, so the highest is in bold only where all codes have one size."
     )
     columns = ["Dataset", "Model", *map(label, metrics), "Code size"]
@@ -82,7 +95,7 @@ def steering_tables(results: Results) -> Iterator[Table]:
     ]
     caption = (
         "The rise in a tag's share of the top 10 when its best dimension is pushed until a tenth "
-        f"of the NDCG@10 is lost, averaged over tags: {_over_seeds(results)}. The ceiling adds a "
+        f"of the NDCG@10 is lost, averaged over tags: {over_seeds(results)}. The ceiling adds a "
         "bonus straight to the tag's items. Strengths are chosen without the test set, so the last "
         "column shows what they really cost."
     )
@@ -132,7 +145,7 @@ def null_tables(results: Results) -> Iterator[Table]:
             for model in results.models_with_codes
         ]
         caption = (
-            f"{label(measure)} against its nulls: {_over_seeds(results)}. Rotated codes hold the "
+            f"{label(measure)} against its nulls: {over_seeds(results)}. Rotated codes hold the "
             "same information on arbitrary axes, and shuffled codes hold none. The excess is the "
             "score less the rotated one, and like the score it rises with the code's size. Codes "
             "are above their nulls if they are informative and beat both (p < 0.05). The "
@@ -156,28 +169,46 @@ def _verdict(results: Results, dataset: DatasetResults, model: Entry, measure: s
     return [Cell(None, notes=notes_of(why_none(results, dataset, model, measure)))] * 3
 
 
+def _ranking_cells(
+    results: Results, dataset: DatasetResults, metrics: list[str]
+) -> list[list[Cell]]:
+    """A row for each fitted model, with a star where it is significantly ahead of all others."""
+    wins = Counter(
+        (row.model if row.difference > 0 else row.other, row.metric)
+        for row in compare(results, dataset, metrics)
+        if row.difference and row.is_significant
+    )
+    rivals = max(len(results.fitted_models) - 1, 1)
+    return [
+        [
+            replace(
+                score_cell(results, dataset, model, metric),
+                star=_AHEAD if wins[model.name, metric] == rivals else None,
+            )
+            for metric in metrics
+        ]
+        for model in results.fitted_models
+    ]
+
+
 def _by_dataset(results: Results, name: str, subject: str, metrics: list[str]) -> Table:
     rows = []
     for dataset in results.datasets:
-        cells = [
-            [score_cell(results, dataset, m, metric) for metric in metrics] for m in results.models
-        ]
-        rows += [[Cell(dataset.name), *row] for row in _ranked(results, cells)]
-    caption = f"{subject}: {_over_seeds(results)}. The highest of each dataset is in bold."
+        cells = _ranking_cells(results, dataset, metrics)
+        rows += [[Cell(dataset.name), *row] for row in _ranked(results.fitted_models, cells)]
+    caption = f"{subject}: {over_seeds(results)}. The highest of each dataset is in bold."
     return Table(name, caption, ["Dataset", "Model", *map(label, metrics)], rows, is_grouped=True)
 
 
 def _top_n_table(results: Results, dataset: DatasetResults, metrics: list[str]) -> Table:
     cells = [
         [
-            replace(
-                score_cell(results, dataset, model, metric),
-                spread=results.score(dataset, model, metric).half_width,
-                style=".2%",
-            )
-            for metric in metrics
+            replace(cell, spread=results.score(dataset, model, metric).half_width, style=".2%")
+            for cell, metric in zip(row, metrics, strict=True)
         ]
-        for model in results.models
+        for model, row in zip(
+            results.fitted_models, _ranking_cells(results, dataset, metrics), strict=True
+        )
     ]
     averaged = f", each averaged over {len(results.seeds)} seeds" if results.seeds[1:] else ""
     caption = (
@@ -185,11 +216,11 @@ def _top_n_table(results: Results, dataset: DatasetResults, metrics: list[str]) 
         f"interval over users{averaged}. The highest is in bold."
     )
     columns = ["Model", *map(label, metrics)]
-    return Table(f"top-n-{dataset.name}", caption, columns, _ranked(results, cells))
+    return Table(f"top-n-{dataset.name}", caption, columns, _ranked(results.fitted_models, cells))
 
 
 def _ranked(
-    results: Results, cells: list[list[Cell]], is_ranked: list[bool] | None = None
+    models: list[Entry], cells: list[list[Cell]], is_ranked: list[bool] | None = None
 ) -> list[list[Cell]]:
     """Each model's title and cells, with a ranked column's highest marked if it has a rival."""
     columns = []
@@ -197,10 +228,10 @@ def _ranked(
         values = [cell.value for cell in column if cell.value is not None]
         best = {max(values)} if len(values) > 1 and (is_ranked is None or is_ranked[at]) else set()
         columns.append([replace(cell, is_best=cell.value in best) for cell in column])
-    titles = [Cell(model.title) for model in results.models]
+    titles = [Cell(model.title) for model in models]
     return [list(row) for row in zip(titles, *columns, strict=True)]
 
 
-def _over_seeds(results: Results) -> str:
+def over_seeds(results: Results) -> str:
     count = len(results.seeds)
     return f"mean ± standard deviation over {count} seeds" if count > 1 else "one seed"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 MISSING = "–"
 
@@ -17,6 +18,12 @@ class Cell:
     is_best: bool = False
     source: str | None = None
     """`dataset/model/metric`, if the value is a mean of rows of metrics.csv."""
+    star: str | None = None
+    """What a mark of significance on this value says. It says one thing in a table."""
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return (*notes_of(self.star), *self.notes)
 
     @property
     def is_text(self) -> bool:
@@ -50,21 +57,29 @@ class Table:
 
     @cached_property
     def notes(self) -> dict[str, str]:
-        """The footnote letter of each note."""
-        notes = dict.fromkeys(note for row in self.rows for cell in row for note in cell.notes)
-        return {note: chr(ord("a") + at % 26) * (1 + at // 26) for at, note in enumerate(notes)}
+        """The footnote mark of each remark: a star, or a letter."""
+        cells = [cell for row in self.rows for cell in row]
+        notes = dict.fromkeys(note for cell in cells for note in cell.notes)
+        letters = {note: chr(ord("a") + at % 26) * (1 + at // 26) for at, note in enumerate(notes)}
+        return {cell.star: "*" for cell in cells if cell.star} | letters
+
+    @cached_property
+    def groups(self) -> list[list[Sequence[Cell]]]:
+        """The rows that belong together."""
+        together = groupby(self.rows, lambda row: self.is_grouped and row[0].value)
+        return [list(rows) for _, rows in together]
 
     @cached_property
     def text_columns(self) -> list[bool]:
         return [any(cell.is_text for cell in column) for column in zip(*self.rows, strict=True)]
 
     def marks(self, cell: Cell) -> str:
-        return ",".join(sorted(self.notes[note] for note in cell.notes))
+        return ",".join(sorted(self.notes[note] for note in cell.remarks))
 
     def markup(self, cell: Cell, escape: Callable[[str], str], bold: str, raised: str) -> str:
         """A cell in a markup language; `bold` and `raised` wrap their `%s`."""
         text = escape(cell.shown + cell.shown_spread)
-        marks = raised % self.marks(cell) if cell.notes else ""
+        marks = raised % escape(self.marks(cell)) if cell.remarks else ""
         return (bold % text if cell.is_best else text) + marks
 
 

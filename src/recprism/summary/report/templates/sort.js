@@ -1,7 +1,7 @@
 // A click on a heading sorts by its column, a second reverses, and a third restores the order.
+// Rows stay in their group, which is a body of its own.
 for (const table of document.querySelectorAll("table.sortable")) {
-  const body = table.tBodies[0];
-  const original = [...body.rows];
+  const originals = new Map([...table.tBodies].map((body) => [body, [...body.rows]]));
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     heading.querySelector("button").addEventListener("click", () => {
@@ -15,9 +15,11 @@ for (const table of document.querySelectorAll("table.sortable")) {
         const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
         return isNaN(x) - isNaN(y) || sign * (x - y) || 0; // missing values go last
       };
-      const rows = [...original];
-      if (sign) rows.sort((a, b) => compare(a.cells[column], b.cells[column]));
-      body.append(...rows);
+      for (const [body, original] of originals) {
+        const rows = [...original];
+        if (sign) rows.sort((a, b) => compare(a.cells[column], b.cells[column]));
+        body.append(...rows);
+      }
     });
   });
 }
