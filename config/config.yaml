@@ -1,35 +1,22 @@
-# The demo: two small generated datasets, no network, a few minutes on two cores.
+# The demo: a small generated dataset, no network, a few minutes on two cores.
+# Its users have planted tastes for six genres. The models' own axes mix them, and a lens finds them.
 name: demo
 seeds: [41, 53]
 
 datasets:
   films: {source: demo}
-  music: {source: demo-music}
 
-# Narrow ranges let four trials find a decent model. Leave them out for the paper's.
+# A setting with a value is fixed, and one with a range is searched. Leave them out for the paper's.
 models:
   toppop: {}
-  puresvd: {}
-  multidae: &autoencoder
-    hidden_layers: 0
-    batch_size: 128
-    learning_rate: {low: 0.005, high: 0.05, log: true}
-    l2: {low: 0.0001, high: 0.01, log: true}
-    latent_dim: {low: 4, high: 16}
-  multivae: *autoencoder
-  betavae:
-    <<: *autoencoder
-    beta: {low: 1.1, high: 2}
-  macridvae:
-    latent_dim: {low: 3, high: 8}
-    concept_dim: 16
-    batch_size: 128
-    learning_rate: {low: 0.002, high: 0.02, log: true}
-    l2: 0.0001
-    keep_probability: 0.5
-    beta: 0.5
-    prior_std: 0.075
-  ama: {latent_dim: 8, batch_size: 128, learning_rate: 0.005, l2: 0.00001, keep_probability: 0.5}
+  puresvd: {latent_dim: {low: 4, high: 7}}
+  puresvd-ica: {of: puresvd, lens: ica}
+  multivae: {latent_dim: 6, hidden_layers: 0, batch_size: 128, learning_rate: 0.01, l2: 0.001,
+             beta: 0.2, epochs: 30}
+  multivae-ica: {of: multivae, lens: ica}
+  ama: {latent_dim: 8, batch_size: 128, learning_rate: 0.005, l2: 0.00001, keep_probability: 0.5,
+        alpha: 10, epochs: 30}
 
-tuning: {trials: 4, max_epochs: 40}
-measures: {rotations: 3, shuffles: 2}
+tuning: {trials: 4}
+measures: {rotations: 6, shuffles: 2}
+steering: {users: 400}

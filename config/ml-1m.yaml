@@ -1,4 +1,4 @@
-# The disentanglement study on MovieLens 1M alone, with AMA, sized for a laptop.
+# The disentanglement study on MovieLens 1M alone, with AMA, ELSA and lenses, sized for a laptop.
 datasets:
   ml-1m:
     source: ml-1m
@@ -8,10 +8,15 @@ datasets:
 models:
   toppop: {}
   puresvd: {}
+  puresvd-ica: {of: puresvd, lens: ica}
   multidae: {}
   multivae: {}
+  multivae-ica: {of: multivae, lens: ica}
+  multivae-tags: {of: multivae, lens: tags}
   betavae: {}
   macridvae: {}
   ama: {}
+  elsa: {latent_dim: 128}  # the measures of a wider code would take hours
+  elsa-ica: {of: elsa, lens: ica}
 
 tuning: {trials: 15}

@@ -12,9 +12,10 @@ datasets:
   #   min_rating: 4
   #   min_user_interactions: 10
   #   min_item_interactions: 10
-  #   split: random                 # random, temporal or given
+  #   split: random                 # or temporal, leave_one_out, global_time, held_out_users, given
 
 # toppop puresvd multidae multivae betavae macridvae ama autorec cdae vaecf bpr acf cml plrec ease
+# elsa ials itemknn recvae
 models:
   toppop: {}
   puresvd: {}                       # every hyperparameter is tuned
@@ -22,6 +23,8 @@ models:
     hidden_layers: 0                # a value fixes one
     batch_size: [128, 256]          # a list or a range is searched
     learning_rate: {low: 0.003, high: 0.03, log: true}
+  # multivae-ica: {of: multivae, lens: ica, title: MultiVAE + ICA}  # new axes for the same fit
+  # betavae: {sweep: {beta: [1, 2, 4, 8]}}  # runs for each value, and curves over them
 
 tuning:
   trials: 10                        # raising it later continues the search

@@ -116,7 +116,9 @@ def test_the_published_settings_replace_all_tuning(reference_folder):
     assert recipes["ml-1m", "macridvae", 41].fixed["epochs"] == 315
 
 
-@pytest.mark.parametrize(("name", "runs"), [("paper", 120), ("ml-1m", 35), ("ama", 48)])
+@pytest.mark.parametrize(
+    ("name", "runs"), [("paper", 120), ("ml-1m", 60), ("quick", 6), ("ama", 48)]
+)
 def test_the_shipped_studies_are_valid(name, runs):
     assert len(load_study(BUNDLE / f"config/{name}.yaml").recipes) == runs
 
