@@ -214,7 +214,10 @@ def open_table(file: TableFile, threads: int = 1) -> Iterator[OpenTable]:
     with TemporaryDirectory(prefix="recprism-") as folder:
         options = {"threads": threads, "temp_directory": folder, "autoinstall_known_extensions": 0}
         with duckdb.connect(config={key: str(value) for key, value in options.items()}) as db:
-            db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            db.execute("SET TimeZone = 'UTC'")
+            # In a notebook without ipywidgets the bar is already off, and setting it raises.
+            if db.sql("SELECT current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+                db.execute("SET enable_progress_bar = false")
             try:
                 yield OpenTable(file, Path(folder), db)
             except duckdb.OutOfMemoryException:
