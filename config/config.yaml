@@ -10,7 +10,6 @@ datasets:
 models:
   toppop: {}
   puresvd: {latent_dim: {low: 4, high: 7}}
-  puresvd-ica: {of: puresvd, lens: ica}
   multivae: {latent_dim: 6, hidden_layers: 0, batch_size: 128, learning_rate: 0.01, l2: 0.001,
              beta: 0.2, epochs: 30}
   multivae-ica: {of: multivae, lens: ica}

@@ -87,7 +87,7 @@ def test_the_answers_find_what_was_planted(tmp_path):
     assert "beats PureSVD with 30 of 30 seeds" in best
     assert "Test users with no history are left out: up to 10" in best
     assert null.startswith("PureSVD is above both nulls (0.")
-    assert "The axes of MultiVAE do no better than chance allows" in null
+    assert "Within their nulls: MultiVAE. These runs would usually detect" in null
     assert effective.startswith("A strong link with NDCG@10")
     assert "rises with LIME-global" in interpretable
     assert "falls with SHAP-global" in interpretable
@@ -170,4 +170,4 @@ def test_every_figure_fits_a_page_or_a_column_and_explains_its_marks(tmp_path):
 def test_the_answers_say_what_a_lens_changes(tmp_path):
     study = study_of({"puresvd": {}, "x": {"of": "puresvd", "lens": "ica"}}, metrics=["mig"])
     [answer] = answers(tmp_path, study, values=lambda _, m, __: {"mig": 0.8 if m == "x" else 0.3})
-    assert answer.endswith("PureSVD + ICA: MIG goes from 0.30 (within) to 0.80 (above).")
+    assert answer.endswith("PureSVD + ICA: MIG from 0.30 (within) to 0.80 (above).")

@@ -34,7 +34,8 @@ _STYLE: dict[Any, Any] = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "pdf.fonttype": 42,
-    "savefig.dpi": 200,
+    "figure.dpi": 200,
+    "text.hinting": "none",  # so that text is as wide in both formats as in the layout
     "text.parse_math": False,
 }
 

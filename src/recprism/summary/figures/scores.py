@@ -65,7 +65,7 @@ def _dot_panels(
 ) -> tuple[Figure, list[tuple[Axes, int, DatasetResults, Entry, str, Score]]]:
     """The figure with each mean drawn, and the rows that have one."""
     titles = [shortened(model.title, _NAME_LENGTH) for model in models]
-    size, room = (0.95, 0.55 + 0.15 * len(models)), 0.1 + 0.06 * max(map(len, titles))
+    size, room = (0.9, 0.5 + 0.14 * len(models)), 0.1 + 0.058 * max(map(len, titles))
     figure, grid = panels(len(metrics), width, size, room, len(results.datasets))
     colours, rows = model_colours(results), []
     for axes, dataset, metric in _each_panel(grid, results.datasets, metrics):

@@ -1,5 +1,6 @@
 """Metrics as curves over the values of a swept setting, each with its nulls."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from recprism.study.sweeps import value_text
 from recprism.summary.figures.canvas import MUTED, add_legend, panels
 from recprism.summary.metric_names import is_ranking, label
 from recprism.summary.nulls import verdict_of
-from recprism.summary.palette import model_colours
+from recprism.summary.palette import COLOURS
 from recprism.summary.results import DatasetResults, Entry, Results
 
 _SCORE: dict[str, Any] = {"marker": "o", "markersize": 3.5, "linewidth": 1.3}
@@ -27,16 +28,17 @@ def draw_sweep(
     results: Results, curves: dict[str, list[Entry]], metrics: list[str], width: float
 ) -> Figure:
     """`curves` are the swept model's entries, and then those of each of its lenses, by title."""
-    figure, grid = panels(len(metrics), width, (1.6, 1.45), groups=len(results.datasets))
-    colours, points = model_colours(results), next(iter(curves.values()))
-    marks = {shortened(title, 24): _SCORE | {"color": colours[c[0]]} for title, c in curves.items()}
+    figure, grid = panels(len(metrics), width, (1.6, 1.25), groups=len(results.datasets))
+    colours, points = dict(zip(curves, cycle(COLOURS))), next(iter(curves.values()))
+    marks = {title: _SCORE | {"color": colour} for title, colour in colours.items()}
     for row, dataset in zip(grid, results.datasets, strict=True):
         row[0].set_title(shortened(dataset.name, 24), loc="left")
         for axes, metric in zip(row, metrics, strict=True):
             places = _value_axis(axes, points)
             axes.set_ylabel(label(metric))
-            for entries in [points] if is_ranking(metric) else curves.values():
-                colour = colours[entries[0]]
+            # A lens has its model's ranking metrics.
+            for title in list(curves)[: 1 if is_ranking(metric) else None]:
+                entries, colour = curves[title], colours[title]
                 marks |= _curve(axes, results, dataset, metric, entries, places, colour)
     add_legend(figure, marks)
     return figure

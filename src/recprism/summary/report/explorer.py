@@ -49,7 +49,7 @@ def _model(
     where = f" on {run.dataset.name}" if results.datasets[1:] else ""
     return {
         "title": f"{run.model.title}{where}",
-        "run": f"runs/{run.dataset.name}/{run.model.name}/{run.seed}",
+        "run": f"results/{results.name}/runs/{run.dataset.name}/{run.model.name}/{run.seed}",
         "dimensions": [{key: row[key] for key in _SHOWN} for row in described],
         "amounts": examples["amounts"],
         "users": users,

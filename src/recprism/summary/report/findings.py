@@ -151,13 +151,13 @@ def _beyond_null(results: Results, dataset: DatasetResults) -> str:
     within = {model: found for model, found in verdicts.items() if found.word == "within"}
     if plain := {m.title: v.detectable for m, v in within.items() if not v.obstacle}:
         sentences.append(
-            f"The axes of {listed(plain)} do no better than chance allows. These runs would "
-            f"usually detect a lead over the rotations of {_span(plain.values())}."
+            f"Within their nulls: {listed(plain)}. These runs would usually detect a lead of "
+            f"{_span(plain.values())} over the rotations."
         )
     sentences += [f"For {m.title}, {v.obstacle}." for m, v in within.items() if v.obstacle]
     if below := [model.title for model, found in verdicts.items() if found.word == "below"]:
         sentences.append(f"Random rotations score higher than the codes of {listed(below)}.")
-    return " ".join([*sentences, *_other_measures(results, dataset)])
+    return "\n".join([*sentences, *_other_measures(results, dataset)])
 
 
 def _span(values: Iterable[float]) -> str:

@@ -10,14 +10,14 @@ _MOST_LENSES, _MOST_NAMES = 4, 6
 
 def lens_answer(results: Results, dataset: DatasetResults, measures: list[str]) -> str:
     lenses = results.lenses[:_MOST_LENSES]
-    sentences = ["The recommendations stay the same."]
+    sentences = ["The recommendations stay the same, and the scores of the code move."]
     for lens in lenses:
         changes = [found for m in measures if (found := _change(results, dataset, lens, m))]
         note = results.score(dataset, lens, measures[0]).note
-        sentences.append(f"{lens.title}: {'; '.join(changes) or f'cannot tell, {note}'}.")
+        sentences.append(f"{lens.title}: {', '.join(changes) or f'cannot tell, {note}'}.")
     if rest := len(results.lenses) - len(lenses):
         sentences.append(f"The table has {rest} more.")
-    return " ".join([*sentences, *_names(results, dataset, lenses[0])])
+    return "\n".join([*sentences, *_names(results, dataset, lenses[0])])
 
 
 def _change(results: Results, dataset: DatasetResults, lens: Entry, measure: str) -> str | None:
@@ -27,7 +27,7 @@ def _change(results: Results, dataset: DatasetResults, lens: Entry, measure: str
             return None
         verdict = verdict_of(results, dataset, model, measure)
         sides.append(f"{mean:.2f}" + (f" ({verdict.word})" if verdict else ""))
-    return f"{label(measure)} goes from {sides[0]} to {sides[1]}"
+    return f"{label(measure)} from {sides[0]} to {sides[1]}"
 
 
 def _names(results: Results, dataset: DatasetResults, lens: Entry) -> list[str]:
