@@ -1,5 +1,6 @@
 """A few users' recommendations with each dimension moved, for the report's sliders."""
 
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from recprism.effectiveness.ranking import NO_ITEM
 from recprism.items.labels import ItemLabels
 from recprism.messages import dimension_names
 
-_AMOUNTS = (-4, -3, -2, -1, 0, 1, 2, 3, 4)  # in standard deviations
+_STEPS = range(-4, 5)
+_NARROW = 12  # dimensions, for which a step is one standard deviation
 _QUANTILES = (0.5, 0.25, 0.75)  # of the users' numbers of items
 _MOST_DIMENSIONS = 128
 _TAGS = 3
@@ -29,6 +31,8 @@ def steered_examples(coded: CodedModel, labels: ItemLabels) -> dict[str, Any] | 
     rows = dict.fromkeys(by_length[int(share * len(by_length))] for share in _QUANTILES)
     leading = np.sort(np.argsort(-coded.variance_shares, kind="stable")[:_MOST_DIMENSIONS])
     names, shown = dimension_names(len(coded.controls)), set()
+    # One of many dimensions has less to say, so a wide code takes longer steps.
+    amounts = [step * max(round(sqrt(len(names) / _NARROW)), 1) for step in _STEPS]
 
     def top(panel: Panel, offset: np.ndarray) -> list[str]:
         items = [item for item in panel.pushed(offset)[0, :TOP].tolist() if item != NO_ITEM]
@@ -40,7 +44,7 @@ def steered_examples(coded: CodedModel, labels: ItemLabels) -> dict[str, Any] | 
         # One user at a time, as `recommend` does it: a batch may round differently.
         panel = Panel(coded, trained.history, np.array([row]))
         lists = {
-            names[at]: [top(panel, amount * coded.controls[at]) for amount in _AMOUNTS]
+            names[at]: [top(panel, amount * coded.controls[at]) for amount in amounts]
             for at in leading
         }
         users.append(
@@ -58,7 +62,7 @@ def steered_examples(coded: CodedModel, labels: ItemLabels) -> dict[str, Any] | 
         }
         for item in sorted(shown)
     }
-    return {"amounts": list(_AMOUNTS), "users": users, "items": items}
+    return {"amounts": amounts, "users": users, "items": items}
 
 
 def _commonest_tags(labels: ItemLabels, items: np.ndarray) -> list[str]:
