@@ -1,10 +1,11 @@
 from recprism.tuning.pruning import is_hopeless
-from recprism.tuning.trial import Trial
+from recprism.tuning.settings import TuningSettings
+from recprism.tuning.trial import StoppingRule, Trial
 
 
-def trial(*scores, cost=1):
+def trial(*scores, cost=1, by="random", **settings):
     curve = [[5 * check, score] for check, score in enumerate(scores, start=1)]
-    return Trial({}, "random", score=max(scores), curve=curve, epoch_cost=cost)
+    return Trial(settings, by, score=max(scores), curve=curve, epoch_cost=cost)
 
 
 EARLIER = [trial(0.2, 0.3, 0.35, 0.4), trial(0.2, 0.28, 0.33, 0.38), trial(0.1, 0.1)]
@@ -34,3 +35,32 @@ def test_nothing_is_stopped_without_evidence():
     diverged = Trial({}, "random", status="diverged")
     assert not is_hopeless(trial(0.01), EARLIER)
     assert not is_hopeless(trial(0.01, 0.01), [diverged])
+
+
+def test_a_neighbour_of_the_best_trial_is_allowed_twice_the_work():
+    scores = 0.2, 0.21, 0.3, 0.3
+    assert is_hopeless(trial(*scores), EARLIER)
+    assert not is_hopeless(trial(*scores, by="local"), EARLIER)
+    assert is_hopeless(trial(*scores, 0.3, 0.3, by="local"), EARLIER)
+
+
+def test_a_neighbour_at_a_slower_pace_is_allowed_more():
+    def is_stopped(checks, **changes):
+        usual = {"learning_rate": 0.01, "batch_size": 100}
+        leader = trial(0.2, 0.3, 0.35, 0.4, **usual)
+        return is_hopeless(trial(*[0.1] * checks, by="local", **usual | changes), [leader])
+
+    assert is_stopped(2, learning_rate=0.04)
+    assert not is_stopped(7, learning_rate=0.0025)
+    assert not is_stopped(7, batch_size=400)
+    assert is_stopped(8, batch_size=400)
+
+
+def test_no_trial_ends_during_its_warm_up():
+    def last_epoch(warm_up_epochs, hopeless):
+        rule = StoppingRule(TuningSettings(), True, lambda _: hopeless, warm_up_epochs)
+        falling = Trial({}, "usual")
+        return next(e for e in range(5, 500, 5) if rule.ends(falling, e, 500, 1 / e))
+
+    assert (last_epoch(0, False), last_epoch(40, False)) == (20, 55)
+    assert (last_epoch(0, True), last_epoch(40, True)) == (5, 40)

@@ -101,10 +101,12 @@ def test_the_first_trial_comes_as_near_to_the_usual_settings_as_the_space_allows
     assert propose(space, [first], 0, usual) == propose(space, [first], 0)
 
 
-@pytest.mark.parametrize(("prune", "first"), [(True, "usual"), (False, "random")])
-def test_only_a_pruned_search_begins_with_the_usual_settings(prune, first):
-    [trial] = search_for("multivae", SMALL_VAE, trials=1, prune=prune).run(TASK)
-    assert trial.proposed_by == first
+@pytest.mark.parametrize(
+    ("prune", "proposers"), [(True, ["usual", "local"]), (False, ["random", "random"])]
+)
+def test_only_a_pruned_search_begins_with_the_usual_settings_and_moves_on(prune, proposers):
+    trials = search_for("multivae", SMALL_VAE, trials=2, prune=prune).run(TASK)
+    assert [trial.proposed_by for trial in trials] == proposers
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -39,6 +39,7 @@ class ACF(GradientModel):
     Settings = ACFSettings
     title = "ACF-BPR"
     frozen = ("embeddings",)
+    warm_up_epochs = 40
 
     @classmethod
     def cost(cls, settings: Any, size: Size) -> Cost:

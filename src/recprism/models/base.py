@@ -142,6 +142,8 @@ class IterativeModel(Model):
     """A model trained in epochs, so that tuning can stop it early."""
 
     Settings: ClassVar[Any] = IterativeSettings
+    warm_up_epochs: ClassVar[int] = 0
+    """For a model whose score dips before it rises: a pruned search stops no trial sooner."""
 
     @abstractmethod
     def start(self, interactions: csr_array) -> None:

@@ -43,6 +43,10 @@ class Choice:
     def middle(self) -> Any:
         return self.values[(len(self.values) - 1) // 2]
 
+    @property
+    def is_numeric(self) -> bool:
+        return all(isinstance(value, int | float) for value in self.values)
+
 
 @dataclass(frozen=True)
 class EarlyStopping:

@@ -1,4 +1,4 @@
-"""The next settings to try: a function of the seed and the earlier trials alone."""
+"""Random and TPE proposals: functions of the seed and the earlier trials alone."""
 
 import itertools
 import math
@@ -41,7 +41,7 @@ def propose(
         _ask_hyperopt(space, earlier, random, int(generator.integers(2**31))) if space else {}
     )
     if usual and not earlier and (known := space.keys() & usual.keys()):
-        return Trial(settings | {n: _nearest(space[n], usual[n]) for n in known}, "usual")
+        return Trial(settings | {n: nearest(space[n], usual[n]) for n in known}, "usual")
     if untried and settings in tried:
         return Trial(untried[generator.integers(len(untried))], "random")
     return Trial(settings, "random" if random else "tpe")
@@ -107,10 +107,10 @@ def _from_raw(values: Range | Choice, raw: Any) -> Any:
     return values.values[raw] if isinstance(values, Choice) else _snap(values, float(raw))
 
 
-def _nearest(values: Range | Choice, wanted: Any) -> Any:
+def nearest(values: Range | Choice, wanted: Any) -> Any:
     if isinstance(values, Range):
         return _snap(values, min(max(wanted, values.low), values.high))
-    if all(isinstance(value, int | float) for value in (wanted, *values.values)):
+    if values.is_numeric and isinstance(wanted, int | float):
         return min(values.values, key=lambda value: abs(value - wanted))
     return wanted if wanted in values.values else values.values[0]
 

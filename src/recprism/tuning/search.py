@@ -13,14 +13,16 @@ from recprism.errors import InputError
 from recprism.interactions.matrices import Task
 from recprism.models.base import IterativeModel, Model, stops_early
 from recprism.models.checks import check_storable
+from recprism.models.costs import Size
 from recprism.models.space import Space
 from recprism.tuning.checkpoints import Checkpoint
 from recprism.tuning.journal import read_journal, write_journal
+from recprism.tuning.moves import propose_move
 from recprism.tuning.progress import log_progress
 from recprism.tuning.proposals import propose
-from recprism.tuning.pruning import is_hopeless
+from recprism.tuning.pruning import is_hopeless, pace
 from recprism.tuning.settings import TuningSettings
-from recprism.tuning.trial import StoppingRule, Trial, run_trial
+from recprism.tuning.trial import StoppingRule, Trial, best_trial, run_trial
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +65,9 @@ class Search:
             log.info("resumed after %d trials", len(trials))
         else:
             check_storable(self.model, self.fixed, task.training, self.device)
-        # Pruning needs a good trial to hold the others against.
-        usual = self.model.usual if self.tuning.prune else None
         resumed, started = len(trials), time.monotonic()
         while len(trials) < self.tuning.trials:
-            trial = propose(self.space, trials, self.seed, usual)
+            trial = self._propose(trials)
             if trial is None:
                 log.info("ended after %d trials: no other settings exist", len(trials))
                 break
@@ -85,12 +85,11 @@ class Search:
 
     def outcome(self, trials: list[Trial]) -> dict[str, Any]:
         """The best trial's complete settings, with its epoch count; its score; and every trial."""
-        scored = [trial for trial in trials if trial.status == "finished"]
-        if not scored:
+        best = best_trial(trials)
+        if best is None:
             raise InputError(
                 f"All {len(trials)} trials diverged. Lower learning_rate, or raise tuning.trials."
             )
-        best = max(scored, key=lambda trial: trial.score or 0)
         epochs = {"epochs": best.epochs} if self.stops_early else {}
         return {
             "settings": self.fixed | best.settings | best.used | epochs,
@@ -110,7 +109,19 @@ class Search:
             self.tuning,
             self.stops_early,
             is_hopeless=lambda running: self.tuning.prune and is_hopeless(running, earlier),
+            warm_up_epochs=getattr(self.model, "warm_up_epochs", 0) if self.tuning.prune else 0,
         )
+
+    def _propose(self, earlier: list[Trial]) -> Trial | None:
+        if not self.tuning.prune:
+            return propose(self.space, earlier, self.seed)
+        move = propose_move(self.space, earlier, self._relative_cost)
+        return move or propose(self.space, earlier, self.seed, self.model.usual)
+
+    def _relative_cost(self, settings: dict[str, Any]) -> float:
+        """Of a whole trial, which needs more epochs at a slower pace."""
+        complete = self.model_for(Trial(settings, "local")).settings
+        return self.model.cost(complete, Size()).seconds / pace(settings)
 
     def _try(
         self, trial: Trial, earlier: list[Trial], task: Task, checkpoint: Checkpoint | None

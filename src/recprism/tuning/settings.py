@@ -19,6 +19,6 @@ class TuningSettings(Settings):
     patience: PositiveInt = 3
     """A trial ends at this many validations in a row without gain."""
     prune: bool = True
-    """Begin with usual settings and stop trials that lag; false is the paper's search."""
+    """Move from the defaults in steps and stop trials that lag; false is the paper's search."""
     table: FileSettings | None = None
     """Settings by dataset, model and seed, used in place of tuning where there is a row."""

@@ -18,7 +18,7 @@ from recprism.tuning.settings import TuningSettings
 class Trial:
     settings: dict[str, Any]
     """The searched values."""
-    proposed_by: Literal["usual", "random", "tpe"]
+    proposed_by: Literal["usual", "local", "random", "tpe"]
     status: Literal["finished", "pruned", "diverged"] = "finished"
     score: float | None = None
     """The best validation score; None if training diverged."""
@@ -36,6 +36,12 @@ class Trial:
     precision: str | None = None
 
 
+def best_trial(trials: list[Trial]) -> Trial | None:
+    """The first of the finished trials with the highest score."""
+    finished = [trial for trial in trials if trial.status == "finished"]
+    return max(finished, key=lambda trial: trial.score or 0, default=None)
+
+
 @dataclass(frozen=True)
 class StoppingRule:
     """When a trial is validated, and when it ends."""
@@ -44,6 +50,8 @@ class StoppingRule:
     stops_early: bool
     """If not, the model's own `epochs` are binding."""
     is_hopeless: Callable[[Trial], bool]
+    warm_up_epochs: int = 0
+    """Before this epoch, a score that falls or lags does not end the trial."""
     last_epoch: int | None = None
     """Cuts a trial short without changing the model's settings."""
 
@@ -52,9 +60,10 @@ class StoppingRule:
         trial.curve.append([epoch, score])
         if trial.score is None or score > trial.score or not self.stops_early:
             trial.score, trial.epochs = score, epoch
-        elif epoch - (trial.epochs or 0) >= self.tuning.patience * self.tuning.validate_every:
+        since_gain = epoch - max(trial.epochs or 0, self.warm_up_epochs)
+        if since_gain >= self.tuning.patience * self.tuning.validate_every:
             return True
-        if epoch < last and self.is_hopeless(trial):
+        if self.warm_up_epochs <= epoch < last and self.is_hopeless(trial):
             trial.status = "pruned"
             return True
         return epoch in (last, self.last_epoch)
