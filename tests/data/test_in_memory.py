@@ -43,6 +43,11 @@ def test_a_series_of_ratings_has_its_ids_in_the_index():
     assert rows_of(read(interactions=ratings)) == [("1", "a", 3), ("1", "7", 4), ("2", "a", 5)]
 
 
+def test_ids_too_long_for_their_floats_are_refused():
+    with pytest.raises(InputError, match=r"row 1.*rounded"):
+        read(interactions=FRAME.assign(user=[2.0**60, 2.0**60 + 1, 1]))
+
+
 def test_datetimes_are_timestamps():
     times = pd.to_datetime([0, 60, 30], unit="s", utc=True).tz_convert("Asia/Tokyo")
     rows = read(interactions=FRAME.assign(date=times), split="temporal")

@@ -264,7 +264,7 @@ def test_tags_that_differ_by_symbols_stay_apart():
     [
         ("07,War", "'007' of the interactions is spelt '07'"),
         ("7.0,War", "'007' of the interactions is spelt '7.0'"),
-        ("9.78044E+12,War", "line 3: a spreadsheet has rounded"),
+        ("9.78044E+12,War", "line 3: .* has been rounded"),
         (",War", "line 3: this row has tags, but no item"),
     ],
 )

@@ -45,13 +45,15 @@ def _read_file(file: TableFile, needs: list[str], threads: int) -> tuple[pa.Tabl
     """The rows, how they were read, and their number with the blank ones."""
     with open_table(file, threads) as table:
         roles = find_roles(table, [role for role in needs if role != "split" or not file.part])
-        if "rating" not in roles:
-            _refuse_negatives(table)
-        listed = ", ".join(f'{table.text(name)} AS "{role}"' for role, name in roles.items())
-        everything = table.fetch(f"SELECT {listed} FROM source")
+        outcomes = [] if "rating" in roles else find_outcomes(table)
+        listed = [f'{table.text(name)} AS "{role}"' for role, name in roles.items()]
+        listed += map(table.text, outcomes)
+        everything = table.fetch(f"SELECT {', '.join(listed)} FROM source")
+        for name, column in zip(outcomes, everything.columns[len(roles) :], strict=True):
+            _refuse_negatives(table, name, column)
         filled = _without_blanks(table, everything, roles)
         rows = filled if file.layout == "table" else _one_item_per_row(table, filled)
-        if table.delimited:
+        if not file.known_keys:
             _refuse_damaged_ids(table, rows)
         columns = {"user": rows["user"], "item": rows["item"]}
         if "rating" in roles:
@@ -64,19 +66,16 @@ def _read_file(file: TableFile, needs: list[str], threads: int) -> tuple[pa.Tabl
         return pa.table(columns), table.describe(roles, rows), count
 
 
-def _refuse_negatives(table: OpenTable) -> None:
+def _refuse_negatives(table: OpenTable, name: str, column: pa.ChunkedArray) -> None:
     """With no rating, a 0 or -1 in a column such as `clicked` may mark a row as no interaction."""
-    for name in find_outcomes(table):
-        outcomes = table.fetch(f"SELECT {table.text(name)} FROM source")[0]
-        distinct = outcomes.unique()
-        is_negative = np.isin(cells.numbers(distinct), (0, -1))
-        if is_negative.any() and len(distinct) > 1:
-            cell = distinct[is_negative.argmax()]
-            raise table.error(
-                f"column {name!r} is {cell}, so this row may be no interaction. Set `columns: "
-                f"{{rating: {name!r}}}`, with `min_rating: 1` to leave such rows out.",
-                outcomes.index(cell).as_py(),
-            )
+    distinct = column.unique()
+    negatives = distinct.filter(np.isin(cells.numbers(distinct), (0, -1)))
+    if 0 < len(negatives) < len(distinct):
+        raise table.error(
+            f"column {name!r} is {negatives[0]}, so this row may be no interaction. Set `columns: "
+            f"{{rating: {name!r}}}`, with `min_rating: 1` to leave such rows out.",
+            column.index(negatives[0]).as_py(),
+        )
 
 
 def _without_blanks(table: OpenTable, rows: pa.Table, roles: dict[str, str]) -> pa.Table:
@@ -120,7 +119,7 @@ def _items_in(cell: str) -> list[str]:
 
 
 def _refuse_damaged_ids(table: OpenTable, rows: pa.Table) -> None:
-    faults = {ROUNDED: "was rounded by a spreadsheet. Save the ids as text."}
+    faults = {ROUNDED: "was rounded by a spreadsheet or as a float. Save the ids as text."}
     if table.delimited and table.delimited.dialect.quoting == "double" and not table.file.quoting:
         advice = f"Give {table.file.given_as('quoting: backslash')}, or `quoting: double`."
         faults[r'(?s).*\\(["\\].*)?'] = f"has a backslash that may be an escape. {advice}"

@@ -167,7 +167,9 @@ def _keep_rows_of(table: OpenTable, items: pa.Array, roles: dict[str, str]) -> s
     ids, used = found["item"].unique().drop_null(), pc.sum(found["used"]).as_py()
     refuse_respelt("item", items.to_pylist(), "the interactions", ids.to_pylist(), table.file)
     if len(rounded := ids.filter(matching(ids, ROUNDED))):
-        problem = f"a spreadsheet has rounded the id {rounded[0].as_py()!r}. Save the ids as text."
+        problem = (
+            f"the id {rounded[0].as_py()!r} has been rounded as a number. Save the ids as text."
+        )
         raise table.error(problem, found["item"].index(rounded[0]).as_py())
     if not used:
         raise InputError(

@@ -20,7 +20,7 @@ LAYOUTS = {
     "ml-100k": "string_split(cell, '|')",
 }
 _PLURALS = ("tags", "tagids", "genres", "categories", "shelves", "labels", "keywords")
-_GAPS = {"(no genres listed)", *NO_VALUE}
+_GAPS = {"", "(no genres listed)", *NO_VALUE}
 _CUT_LIST = r"\[['\"].*"
 _IS_LIST = f"regexp_full_match(cell, {literal(f'{LIST}|{_CUT_LIST}')})"
 _ENTITY = (
@@ -33,7 +33,8 @@ def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
     """Pairs of item and spelling from the view `kept`, and a note on how cells were divided."""
     file = table.file
     if file.tag_layout:
-        return _pairs(table, f"SELECT item, unnest({LAYOUTS[file.tag_layout]}) FROM kept"), ""
+        pieces = f"SELECT item, trim(unnest({LAYOUTS[file.tag_layout]})) AS tag FROM kept"
+        return table.fetch(f"FROM ({pieces}) WHERE tag != ''"), ""
     is_list = "false" if file.tag_separator == "" else _IS_LIST
     rows = table.fetch(f"SELECT item, cell FROM kept WHERE {is_list}")
     lists = [_tags_in(table, cell) for cell in rows["cell"].to_pylist()]
@@ -41,20 +42,19 @@ def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
     table.database.register("lists", rows)
     # The semicolon of an HTML entity such as &amp; separates nothing, so it is set aside.
     table.database.execute(
-        f"CREATE VIEW texts AS SELECT item, regexp_replace(cell, {literal(_ENTITY)}, "
+        f"CREATE TABLE texts AS SELECT item, regexp_replace(cell, {literal(_ENTITY)}, "
         f"'&\\1' || chr(31), 'g') AS cell FROM kept WHERE NOT {is_list}"
     )
     separator = _separator(table, column) if file.tag_separator is None else file.tag_separator
     listing = f"string_split(cell, {literal(separator)})" if separator else "[cell]"
-    pieces = f"SELECT item, replace(unnest({listing}), chr(31), ';') AS tag FROM texts"
+    pieces = f"SELECT item, trim(replace(unnest({listing}), chr(31), ';')) AS tag FROM texts"
     # NA and None may be real tags, unless the file has whole cells of them.
-    whole = table.fetch(f"SELECT DISTINCT cell FROM texts WHERE lower(cell) IN {_set(_GAPS)}")
+    whole = table.fetch(f"SELECT DISTINCT cell FROM kept WHERE lower(cell) IN {_set(_GAPS)}")
     marks = sorted(whole[0].to_pylist())
     gaps = _GAPS - {"na", "none"} | {mark.lower() for mark in marks}
-    tags = _pairs(
-        table,
-        f"FROM ({pieces}) WHERE lower(trim(tag)) NOT IN {_set(gaps)} "
-        "UNION ALL SELECT item, unnest(tags) FROM lists",
+    tags = table.fetch(
+        f"FROM ({pieces}) WHERE lower(tag) NOT IN {_set(gaps)} "
+        "UNION ALL FROM (SELECT item, trim(unnest(tags)) AS tag FROM lists) WHERE tag != ''"
     )
     note = "; tags in bracketed lists" if lists else ""
     note += f"; tags separated by {separator!r}" if separator else ""
@@ -64,11 +64,6 @@ def read_tags(table: OpenTable, column: str) -> tuple[pa.Table, str]:
 
 def _set(words: set[str]) -> str:
     return f"({', '.join(map(literal, words))})"
-
-
-def _pairs(table: OpenTable, query: str) -> pa.Table:
-    trimmed = f"SELECT item, trim(tag) AS tag FROM ({query}) AS pairs(item, tag)"
-    return table.fetch(f"FROM ({trimmed}) WHERE tag != ''")
 
 
 def _tags_in(table: OpenTable, cell: str) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mode
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from recprism.errors import InputError
 from recprism.reading.columns import known_names, names_for, plain
@@ -116,8 +117,8 @@ def lists_advice(file: TableFile) -> str:
 
 def read_lists(file: TableFile, path: Path) -> pa.Table:
     """A row for the first id of each line with each entry after it."""
-    gap = re.escape(file.delimiter) if file.delimiter else r":?[\s,;|]+"
-    lines = [re.split(gap, line.strip(), maxsplit=1) for line in lines_of(path)]
+    gap = re.compile(re.escape(file.delimiter) if file.delimiter else r":?[\s,;|]+")
+    lines = [gap.split(line.strip(), maxsplit=1) for line in lines_of(path)]
     is_named = plain(lines[0][0]) in known_names(file) if file.header is None else file.header
     lists = [(line[0].strip('"'), line[1].strip("[]")) for line in lines[is_named:] if line[1:]]
     # Spaces separate the entries only if nothing else does, since a tag may have several words.
@@ -128,13 +129,17 @@ def read_lists(file: TableFile, path: Path) -> pa.Table:
             "Say which with `delimiter:`."
         )
     dialect = Dialect(file.delimiter or marks[0], file.quoting or "double")
-    entries = pa.array([_entries(dialect, rest) for _, rest in lists], pa.list_(pa.string()))
+    texts = pa.array([_one_per_line(dialect, rest) for _, rest in lists], pa.large_string())
+    entries = pc.split_pattern(texts, "\n")
     ids = pa.array([id_ for id_, _ in lists], pa.string()).take(entries.value_parent_indices())
-    return pa.table([ids, entries.flatten()], ["", ""])
+    pairs = pa.table([ids, entries.flatten()], ["", ""])
+    return pairs.filter(pc.not_equal(pairs[1], ""))
 
 
-def _entries(dialect: Dialect, text: str) -> list[str]:
-    cells = next(dialect.records([text]))[1]
-    if len(cells) == 1:  # the whole list may stand in quotes
-        cells = cells[0].strip("[]").split(dialect.delimiter)
-    return list(filter(None, cells))
+def _one_per_line(dialect: Dialect, entries: str) -> str:
+    if '"' in entries:
+        cells = next(dialect.records([entries]))[1]
+        if len(cells) > 1:
+            return "\n".join(cells)
+        entries = cells[0].strip("[]")  # the whole list stands in quotes
+    return entries.replace(dialect.delimiter, "\n")

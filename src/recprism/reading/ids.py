@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from recprism.errors import InputError
 
-ROUNDED = r"\d[.,]\d{1,5}E\+1\d"
-"""A long id as a spreadsheet saves it, such as 9.78044E+12."""
+ROUNDED = r"\d[.,]\d{1,5}E\+1\d|\d(\.\d+)?e\+1[6-9]"
+"""A long id as a spreadsheet or a float column leaves it, such as 9.78044E+12."""
 
 
 def refuse_respelt(

@@ -15,6 +15,7 @@ from recprism.reading.typed_columns import holds_words, is_whole
 NamedColumn = tuple[str, pa.ChunkedArray]
 _MAX_LABEL_COLUMNS = 2  # more columns of distinct whole numbers are quantised codes
 _TELLING_ROWS = 20  # in fewer, any column may have a value for each row
+_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]0*")
 _SURE_NAMES = ("user", "userid", "id")
 _ID_NAME = re.compile(r".*(?:[\W_][iI][dD]x?|[a-z]I[dD])|(?i:person|subject|participant|idx|key)")
 
@@ -54,7 +55,8 @@ def unnamed_ids(columns: dict[str, pa.ChunkedArray], has_ids: bool, kind: str) -
 def _could_be_ids(cells: pa.ChunkedArray) -> bool:
     """Whether nearly every row has a word or a whole number of its own."""
     cells = cells[:1000]
-    if not (is_whole(cells) or holds_words(cells)):
+    is_fraction = _FRACTION.fullmatch(str(cells[0]))  # spares most columns of codes the rest
+    if is_fraction or not (is_whole(cells) or holds_words(cells)):
         return False
     return len(pc.unique(cells)) > max(0.9 * len(cells), min(2, len(cells) - 1))
 
