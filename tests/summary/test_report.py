@@ -159,9 +159,10 @@ def test_the_report_and_the_console_say_how_the_data_was_read_and_what_was_found
 
 
 def test_every_figure_fits_a_page_or_a_column_and_explains_its_marks(tmp_path):
-    results = invent(tmp_path, study_of(["puresvd", "multivae", "ama"], ["a", "b", "c", "d"]))
-    figures = dict(draw_figures(results))
+    study = study_of({"ama": {"title": "A title as long as any may be"}, "puresvd": {}}, ["a", "b"])
+    figures = dict(draw_figures(invent(tmp_path, study)))
     for name, figure in figures.items():
+        assert figure.get_figheight() <= 9, name
         assert figure.get_figwidth() <= (3.3 if name.startswith("column/") else 7) + 1e-9, name
     for name in ("nulls", "effectiveness", "column/nulls", "column/effectiveness"):
         assert len(figures[name].legends[0].texts) >= 3

@@ -21,7 +21,8 @@ MARKS: dict[str, dict[str, Any]] = {
     "shuffled codes": {"marker": "x", "ls": "", "markersize": 4.5, "color": MUTED},
 }
 _SEED: dict[str, Any] = {"marker": "|", "ls": "", "markersize": 9, "mew": 0.7}
-_NAME_LENGTH = 30
+_NAME_LENGTH = 28
+_SMALL = 6.5  # points; two panels and their rows' names then fit a column
 
 
 def draw_effectiveness(results: Results, metrics: list[str], width: float) -> Figure:
@@ -65,7 +66,7 @@ def _dot_panels(
 ) -> tuple[Figure, list[tuple[Axes, int, DatasetResults, Entry, str, Score]]]:
     """The figure with each mean drawn, and the rows that have one."""
     titles = [shortened(model.title, _NAME_LENGTH) for model in models]
-    size, room = (0.9, 0.5 + 0.14 * len(models)), 0.1 + 0.058 * max(map(len, titles))
+    size, room = (0.76, 0.5 + 0.14 * len(models)), 0.1 + 0.058 * max(map(len, titles))
     figure, grid = panels(len(metrics), width, size, room, len(results.datasets))
     colours, rows = model_colours(results), []
     for axes, dataset, metric in _each_panel(grid, results.datasets, metrics):
@@ -89,7 +90,8 @@ def _each_panel(
     for row, dataset in zip(grid, datasets, strict=True):
         row[0].set_title(shortened(dataset.name, 40), loc="left")
         for axes, metric in zip(row, metrics, strict=True):
-            axes.set_xlabel(label(metric))
+            axes.set_xlabel(label(metric), size=_SMALL)
+            axes.tick_params(axis="x", labelsize=_SMALL)
             axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             axes.grid(axis="x")
             axes.margins(x=0.08)

@@ -10,7 +10,7 @@ _MOST_LENSES, _MOST_NAMES = 4, 6
 
 def lens_answer(results: Results, dataset: DatasetResults, measures: list[str]) -> str:
     lenses = results.lenses[:_MOST_LENSES]
-    sentences = ["The recommendations stay the same, and the scores of the code move."]
+    sentences = ["The recommendations stay the same."]
     for lens in lenses:
         changes = [found for m in measures if (found := _change(results, dataset, lens, m))]
         note = results.score(dataset, lens, measures[0]).note
