@@ -120,7 +120,7 @@ class Search:
 
     def _relative_cost(self, settings: dict[str, Any]) -> float:
         """Of a whole trial, which needs more epochs at a slower pace."""
-        complete = self.model_for(Trial(settings, "local")).settings
+        complete = self.model.Settings.model_construct(**self.fixed | settings)
         return self.model.cost(complete, Size()).seconds / pace(settings)
 
     def _try(
