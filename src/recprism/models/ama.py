@@ -17,6 +17,8 @@ from recprism.training.deferred import backend, likelihoods, sparse, torch
 from recprism.training.trainer import GradientModel, GradientSettings
 
 _FIRST_DEVIATION = 0.002
+_FIRST_BIAS_DEVIATION = 0.1
+_FIRST_QUERY_LENGTH = 0.3
 
 
 class AMASettings(GradientSettings):
@@ -64,10 +66,14 @@ class AMA(GradientModel):
             "facet_bias": (facets, 1, width),
             "output": (interactions.shape[1], width),
         }
-        return {
-            "embeddings": self.tensor((embeddings - embeddings.mean()) / (embeddings.std() or 1)),
-            **{name: _FIRST_DEVIATION * self.normal(*shape) for name, shape in shapes.items()},
-        }
+        weights = {name: _FIRST_DEVIATION * self.normal(*shape) for name, shape in shapes.items()}
+        # Facets that start alike learn one attention, or one of them wins nearly every item. So
+        # each gets a bias of its own, and a query along its own axis of the keys.
+        weights["facet_bias"] *= _FIRST_BIAS_DEVIATION / _FIRST_DEVIATION
+        axes = np.resize(np.vstack([np.eye(key_dim), -np.eye(key_dim)]), (facets, key_dim))
+        weights["queries"] += _FIRST_QUERY_LENGTH * self.tensor(axes)
+        standardised = (embeddings - embeddings.mean()) / (embeddings.std() or 1)
+        return {"embeddings": self.tensor(standardised), **weights}
 
     def penalty(self, name: str) -> float:
         # The loss is summed over items, so the paper's penalty is scaled by their number too.
