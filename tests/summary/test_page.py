@@ -20,6 +20,7 @@ from tests.summary.browser import CHROMIUM, WIDTHS, check_page, opened_report
 from tests.summary.studies import NASTY, invent, publish, study_of
 
 pytestmark = [
+    pytest.mark.long,
     pytest.mark.skipif(not CHROMIUM, reason="needs Chromium"),
     pytest.mark.filterwarnings("ignore:Glyph .* missing"),
 ]
@@ -54,6 +55,7 @@ def results(tmp_path_factory, models):
             "dimensions": describe_model(coded, model.labels, None),
             "examples": steered_examples(coded, model.labels),
         }
+    results.runs[-1].files["dimensions"]["examples"] = None
     publish(folder, results)
     return results
 
@@ -100,6 +102,10 @@ def test_the_slider_gives_the_lists_of_recommend(page, models):
             seen.add(tuple(shown))
             page.keyboard.press("ArrowRight")
     assert len(seen) > 8
+
+    explorer.get_by_label("Model").select_option("PureSVD + ICA on music")
+    assert explorer.get_by_text("has no slider").is_visible()
+    assert explorer.get_by_role("slider").is_hidden()
 
 
 def test_row_names_stay_in_sight_on_a_phone(page, folder):

@@ -20,7 +20,7 @@ Panel = dict[tuple[str, str], Correlation]
 
 # Inches. The layout is fixed, because fitting it to the text takes longer than drawing.
 _LEAST_CELL, _WIDEST_CELL = 0.28, 0.45
-_LABELS, _GAP, _TITLE, _BELOW, _LEGEND = 1.2, 0.1, 0.25, 0.75, 0.6
+_LABELS, _GAP, _TITLE, _BELOW, _LEGEND = 1.2, 0.1, 0.25, 0.75, 0.68
 _COLOURS = colormaps["RdBu"].with_extremes(bad=(0, 0, 0, 0))
 _KEY = "* p < 0.05    ** also after correction\nNo colour: too few runs to test"
 
