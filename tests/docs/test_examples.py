@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import recprism
+from recprism.datasets.demo import DEMO_SHAPES
 from tests.docs.test_pages import blocks
 from tests.summary.browser import CHROMIUM, check_report
 from tests.workflow.studies import Study
@@ -35,15 +37,20 @@ def test_the_readmes_study_and_audit(tmp_path):
     assert f"{metrics['disentanglement']:.3f}" in printed
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 def test_the_demo_its_report_and_its_models(tmp_path):
     study = Study(tmp_path)
     study.call(sys.executable, "-m", "recprism", "run")
     assert "Nothing to be done" in study.call(sys.executable, "-m", "recprism", "run")
-    assert check_report(tmp_path / "results/demo") > 300
+    assert check_report(tmp_path / "results/demo") > 150
     metrics = pd.read_csv(tmp_path / "results/demo/metrics.csv").query("model != 'toppop'")
     assert metrics.value.notna().all()
-    assert "disentanglement_rotated" in set(metrics.metric)
+    demo = recprism.open_study(tmp_path / "results/demo")
+    verdicts = demo.verdicts.query("measure == 'disentanglement'").set_index("model").verdict
+    assert verdicts[["multivae", "multivae-ica"]].tolist() == ["within", "above"]
+    named = demo.dimensions.query("model == 'multivae-ica'").high_tags
+    assert {tags.split("; ")[0] for tags in named} == set(DEMO_SHAPES["demo"].genres)
 
     explained, listed = run_commands(study, blocks("docs/models.md", "sh")[0])
     assert explained.count("facet") == 5

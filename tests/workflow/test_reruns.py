@@ -93,7 +93,8 @@ def test_harmless_changes_rerun_nothing(study, package):
     (study.folder / "ratings.csv").rename(study.folder / "it's {my} $data.csv")
     (study.folder / "tags.csv").touch()
     put(study.config, "datasets.shop.interactions", "it's {my} $data.csv")
-    study.config = backwards(study.config) | {"threads": 2, "device": "cpu"}
+    study.config = backwards(study.config) | {"models": study.config["models"]}
+    study.config |= {"threads": 2, "device": "cpu"}
     resources = ["--set-resources", "fit:mem_mb=123", "--set-threads", "load=1"]
     assert study.plan(METRICS, *resources) == set()
 
