@@ -22,6 +22,12 @@ def run_commands(study, block):
     ]
 
 
+def test_the_readmes_python(capsys):
+    example = blocks("README.md", "python")[0].replace('"ml-1m"', '"demo"')
+    exec(example.replace("latent_dim=20", "latent_dim=4, epochs=5"), {})
+    assert "users: 1200, dimensions: 4, factors: 6" in capsys.readouterr().out
+
+
 def test_the_readmes_study_and_audit(tmp_path):
     study = Study(tmp_path).with_data()
     (tmp_path / "shop.yaml").write_text(blocks("README.md", "yaml")[0])
