@@ -90,7 +90,9 @@ def test_a_lens_changes_no_score_and_a_control_moves_its_dimension(name, split, 
             encoded
         )
         assert change[:, 1] == pytest.approx(0.01 * coded.deviations[1], rel=0.05)
-    assert not model.recommend(steer={"z1": 3}).equals(model.recommend())
+    # All dimensions at once, since a facet of AMA that scores no item best moves nothing.
+    push = dict.fromkeys(model.user_codes().columns, 3)
+    assert not model.recommend(steer=push).equals(model.recommend())
     assert len(model.explain("7", k=2).because[0]) == 3
 
 

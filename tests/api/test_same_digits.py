@@ -3,6 +3,7 @@
 import pytest
 
 import recprism
+from recprism.dimensions.names import STEERING_NAMES
 from tests.workflow.studies import METRICS, Study
 
 VAE = {"hidden_layers": 0, "batch_size": 32}
@@ -26,7 +27,9 @@ def test_the_same_seed_gives_the_same_digits_from_tuning_to_verdicts(tmp_path):
 
     expected = study.metrics.set_index("metric").value.to_dict()
     ranking = search.model.evaluate(split, [name for name in expected if "@" in name])
-    assert ranking | audit.values == expected
+    steered = search.model.steering(split)
+    steering = {name: getattr(steered, name) for name in STEERING_NAMES}
+    assert ranking | audit.values | steering == expected
     assert search.trials.score.tolist() == study.trials.score.tolist()
     assert audit.verdicts == study.verdicts.set_index("measure").verdict.to_dict()
     assert study.user_factors("shop", 7).equals(split.factors())

@@ -195,7 +195,9 @@ def test_ids_survive_from_the_file_to_the_matrices(tmp_path_factory, more):
     cells = [(user, item) for user in ids for item in ids if user != item]
     with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("user", "item"), *reversed(cells)])
-    table = divided(prepare(interactions=folder / "pairs.csv").pairs, "random", 0)
+    # Without `quoting`, a backslash that could be an escape is refused.
+    source = {"path": folder / "pairs.csv", "quoting": "double"}
+    table = divided(prepare(interactions=source).pairs, "random", 0)
     write_parquet(folder / "split.parquet", table)
     split = SplitMatrices.read(folder / "split.parquet")
     assert split.users == split.items == ids

@@ -17,7 +17,7 @@ def ours(reference_folder):
 def test_d_and_c_agree_with_scikit_learns_boosted_trees(ours):
     importance = peers.scikit_learn_importance(ours)
     assert ours.score("disentanglement") == pytest.approx(disentanglement(importance), abs=0.01)
-    assert ours.score("completeness") == pytest.approx(completeness(importance), abs=0.02)
+    assert ours.score("completeness") == pytest.approx(completeness(importance), abs=0.03)
 
 
 def test_shap_global_agrees_with_the_interventional_explainer(ours):

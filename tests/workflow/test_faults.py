@@ -180,11 +180,12 @@ def test_damaged_files_are_made_again(study, finished):
 
 
 def test_a_write_that_finds_no_room_names_the_cause_and_leaves_no_part(study):
-    model = study.results / "runs/shop/toppop/1/model.npz"
+    # The limit must pass the rule files, of which Snakemake writes copies.
+    model = study.results / "runs/shop/own/1/model.npz"
     limit = f"--fsize={model.stat().st_size - 1}"
     model.unlink()
     console = study.call(
         "prlimit", limit, *study.command(model.relative_to(study.folder)), fails=True
     )
-    assert "Error in fit shop toppop 1: [Errno 27] File too large" in console
+    assert "Error in fit shop own 1: [Errno 27] File too large" in console
     assert not [*model.parent.glob("model.npz"), *model.parent.glob(".partial-*")]
