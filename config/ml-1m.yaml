@@ -15,8 +15,9 @@ models:
   multivae-tags: {of: multivae, lens: tags}
   betavae: {}
   macridvae: {}
-  ama: {}
-  elsa: {latent_dim: 128}  # the measures of a wider code would take hours
+  # These two widths are fixed, since the measures of wider codes would take hours.
+  ama: {latent_dim: 40}
+  elsa: {latent_dim: 128}
   elsa-ica: {of: elsa, lens: ica}
 
 tuning: {trials: 15}

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import NonNegativeFloat
 
+from recprism.models.multidae import QUICK_START
 from recprism.models.multivae import MultiVAE, MultiVAESettings
 from recprism.models.space import Range
 
@@ -17,3 +18,4 @@ class BetaVAESettings(MultiVAESettings):
 class BetaVAE(MultiVAE):
     Settings = BetaVAESettings
     title = "β-VAE"
+    usual = QUICK_START | {"l2": 2e-4}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -44,6 +44,7 @@ class MacridVAE(GradientModel):
 
     Settings = MacridVAESettings
     title = "MacridVAE"
+    usual: ClassVar = {"average_weights": True, "learning_rate": 0.003, "batch_size": 256}
 
     @classmethod
     def cost(cls, settings: Any, size: Size) -> Cost:

@@ -15,6 +15,13 @@ from recprism.training.deferred import likelihoods, sparse, torch
 from recprism.training.trainer import GradientSettings
 
 HiddenLayers = Annotated[int, Field(ge=0, le=6)]
+# The cheapest trial that is still good: with averaged weights, a high rate costs little accuracy.
+QUICK_START = {
+    "average_weights": True,
+    "learning_rate": 0.01,
+    "batch_size": 256,
+    "hidden_layers": 0,
+}
 
 
 class MultiDAESettings(GradientSettings):
@@ -36,6 +43,7 @@ class MultiDAE(Autoencoder):
 
     Settings: ClassVar[Any] = MultiDAESettings
     title = "MultiDAE"
+    usual = QUICK_START
     outputs_per_dimension: ClassVar[int] = 1
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import NonNegativeFloat, NonNegativeInt
 
-from recprism.models.multidae import MultiDAE, MultiDAESettings
+from recprism.models.multidae import QUICK_START, MultiDAE, MultiDAESettings
 from recprism.models.space import Range
 from recprism.training.deferred import sparse, torch
 
@@ -23,6 +23,7 @@ class MultiVAE(MultiDAE):
 
     Settings: ClassVar[Any] = MultiVAESettings
     title = "MultiVAE"
+    usual = QUICK_START
     outputs_per_dimension = 2
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:

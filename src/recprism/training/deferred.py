@@ -6,7 +6,7 @@ Model modules take them from here, so that checking a config never loads torch.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["backend", "likelihoods", "optimiser", "sparse", "torch"]
+__all__ = ["averaging", "backend", "likelihoods", "optimiser", "sparse", "torch"]
 
 
 class _Deferred:
@@ -20,9 +20,10 @@ class _Deferred:
 if TYPE_CHECKING:
     import torch
 
-    from recprism.training import backend, likelihoods, optimiser, sparse
+    from recprism.training import averaging, backend, likelihoods, optimiser, sparse
 else:
     torch = _Deferred("torch")
+    averaging = _Deferred("recprism.training.averaging")
     backend = _Deferred("recprism.training.backend")
     likelihoods = _Deferred("recprism.training.likelihoods")
     optimiser = _Deferred("recprism.training.optimiser")

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, issparse
 
 from recprism.models.base import DivergedError, IterativeModel, IterativeSettings, as_array
 from recprism.models.space import Choice, Range
-from recprism.training.deferred import backend, optimiser, sparse, torch
+from recprism.training.deferred import averaging, backend, optimiser, sparse, torch
 
 
 class GradientSettings(IterativeSettings):
@@ -22,6 +22,8 @@ class GradientSettings(IterativeSettings):
     """Adam's step size."""
     batch_size: Annotated[PositiveInt, Choice((128, 256, 512, 1024))] = 128
     """Users per step."""
+    average_weights: bool | None = None
+    """Keep the mean weights of the late steps. Unset, only the default search may turn it on."""
 
 
 class GradientModel(IterativeModel):
@@ -66,6 +68,11 @@ class GradientModel(IterativeModel):
             ],
             self.settings.learning_rate,
         )
+        # A plug-in's settings need not extend `GradientSettings`.
+        is_averaged = getattr(self.settings, "average_weights", False)
+        self._average = averaging.WeightAverage(
+            [weight for _, weight in self.trained_weights() if is_averaged]
+        )
 
     def snapshot(self) -> dict[str, np.ndarray] | None:
         if not (self.resumable or self.is_built_in()):
@@ -88,7 +95,9 @@ class GradientModel(IterativeModel):
             for name, weight in self.weights.items()
             if getattr(weight, "layout", None) == torch.strided
         }
-        return dense | {f"adam.{number}": part for number, part in enumerate(self.adam.state())}
+        moments = {f"adam.{number}": part for number, part in enumerate(self.adam.state())}
+        spare = {f"spare.{number}": part for number, part in enumerate(self._average.spare)}
+        return dense | moments | spare
 
     def run_epoch(self) -> None:
         self.run_pass(self.loss)
@@ -99,6 +108,7 @@ class GradientModel(IterativeModel):
             self.count_examples(), generator=self.generator, device=self.torch_device
         )
         total = torch.zeros((), device=self.torch_device)
+        self._average.swap()
         # Penalised weights decay into denormal numbers, which are many times slower.
         torch.set_flush_denormal(True)
         try:
@@ -108,9 +118,13 @@ class GradientModel(IterativeModel):
                 self.adam.step()
                 self.after_step()
                 self.steps += 1
+                self._average.include(self.steps)
                 total += loss.detach()
         finally:
             torch.set_flush_denormal(False)
+        self._average.swap()
+        if self._average.weights:
+            self.after_step()  # a mean of weights need not keep their constraint
         if not total.isfinite():
             raise DivergedError("Training diverged: the loss is not finite. Lower learning_rate.")
 

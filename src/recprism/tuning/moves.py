@@ -10,7 +10,9 @@ from recprism.tuning.proposals import nearest
 from recprism.tuning.trial import Trial, best_trial
 
 _STEPS_PER_RANGE = 6
+_LEAST_GAIN = 0.002  # of the score: following smaller gains would starve the other settings
 _MOST_FAILURES = 4
+_FAILURES_BEFORE_FAR = 2
 _FAR_EVERY = 3
 
 
@@ -41,31 +43,38 @@ def propose_move(
     if not neighbours:
         return None
     move = min(neighbours, key=lambda m: (m != gained, failures[m], cost(neighbours[m])))
-    if move != gained and failures[move] and len(earlier) % _FAR_EVERY == 0:
+    if move != gained and failures[move] >= _FAILURES_BEFORE_FAR and len(earlier) % _FAR_EVERY == 0:
         return None
     return Trial(neighbours[move], "local")
 
 
 def _record(space: Space, trials: list[Trial]) -> tuple[Counter[Move], Move | None]:
     """How often each move has failed, and the last trial's move if it gained."""
-    failures: Counter[Move] = Counter()
+    failures = _presumed_failures(space)
     best = gained = None
     for trial in trials:
         origin, gained = best, None
         best = best_trial([origin, trial] if origin else [trial])
         if origin is None or trial.proposed_by != "local":
             if best is trial:
-                failures.clear()
+                failures = _presumed_failures(space)
             continue
         [name] = [name for name in space if trial.settings[name] != origin.settings[name]]
         before, after = origin.settings[name], trial.settings[name]
         move = Move(name, _direction(space[name], before, after))
         if best is trial:
-            gained = move
             failures[Move(name, _direction(space[name], after, before))] += 1
+        if best is trial and (trial.score or 0) > (origin.score or 0) * (1 + _LEAST_GAIN):
+            gained = move
         else:
             failures[move] += 1
     return failures, gained
+
+
+def _presumed_failures(space: Space) -> Counter[Move]:
+    """The batch size waits a round, since the learning rate already sets the pace."""
+    is_redundant = {"batch_size", "learning_rate"} <= space.keys()
+    return Counter([Move("batch_size", 1), Move("batch_size", -1)] if is_redundant else [])
 
 
 def _neighbours(

@@ -43,6 +43,14 @@ class Search:
     def stops_early(self) -> bool:
         return stops_early(self.model, self.fixed)
 
+    @property
+    def constants(self) -> dict[str, Any]:
+        """`fixed`, where the default search gives a setting that is None its usual value."""
+        usual = self.model.usual if self.tuning.prune else {}
+        return {
+            name: usual.get(name) if value is None else value for name, value in self.fixed.items()
+        }
+
     def run(
         self,
         task: Task,
@@ -92,7 +100,7 @@ class Search:
             )
         epochs = {"epochs": best.epochs} if self.stops_early else {}
         return {
-            "settings": self.fixed | best.settings | best.used | epochs,
+            "settings": self.constants | best.settings | best.used | epochs,
             "metric": self.tuning.metric,
             "score": best.score,
             "budget": self.tuning.trials,
@@ -101,7 +109,7 @@ class Search:
 
     def model_for(self, trial: Trial, precision: str | None = None) -> Model:
         epochs = {"epochs": self.tuning.max_epochs} if self.stops_early else {}
-        settings = self.fixed | trial.settings | epochs
+        settings = self.constants | trial.settings | epochs
         return self.model(settings, self.seed, self.device, precision or self.precision)
 
     def stopping_rule(self, earlier: list[Trial]) -> StoppingRule:
