@@ -6,6 +6,7 @@
 import atexit
 from dataclasses import replace
 
+from recprism.jobs import fork_server
 from recprism.jobs.code_digests import model_modules
 from recprism.jobs.folder import claim, is_claimed
 from recprism.jobs.planning import Planner, trigger_path
@@ -70,6 +71,8 @@ def start_run():
     plan = PLANNER.plan()
     with plain_errors():
         LOCKS.append(claim(Path(RESULTS), INVOCATION.id) if INVOCATION.owns_folder else None)
+    if not INVOCATION.on_cluster and len(plan.pending) >= fork_server.LEAST_JOBS:
+        fork_server.start()
     for name in RULE_NAMES:
         if "{" not in getattr(rules, name).log[0]:
             is_outdated(name, {})

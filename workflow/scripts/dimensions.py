@@ -1,5 +1,6 @@
 """A model, with or without a lens → what each of its dimensions means, and does to some lists."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.dimensions.description import describe_model
 from recprism.dimensions.examples import steered_examples
 from recprism.dimensions.stored import read_coded

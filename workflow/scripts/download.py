@@ -1,3 +1,4 @@
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.datasets.download import download
 from recprism.jobs.job import running_job
 

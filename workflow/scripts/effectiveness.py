@@ -1,5 +1,6 @@
 """A model and the test set → top-k lists and ranking metrics."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.effectiveness.evaluation import evaluate_model
 from recprism.effectiveness.outputs import list_table, per_user_table, summary
 from recprism.files import write_json, write_parquet

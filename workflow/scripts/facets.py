@@ -1,5 +1,6 @@
 """An AMA model → what its facets attend to and how users draw on them."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.explanations.dataset import analyse_facets
 from recprism.files import read_pairs, write_json
 from recprism.interactions.matrices import SplitMatrices

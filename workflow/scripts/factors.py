@@ -1,5 +1,6 @@
 import pyarrow as pa
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.datasets.plan import DatasetPlan
 from recprism.datasets.stages import find_factors
 from recprism.factors.items import factors_of_seen_items

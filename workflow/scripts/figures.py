@@ -1,5 +1,6 @@
 """Finished runs → figures in PDF and PNG."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.jobs.job import running_job
 from recprism.summary.figures.canvas import write_figures
 from recprism.summary.figures.drawing import draw_figures

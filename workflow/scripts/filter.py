@@ -1,3 +1,4 @@
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.datasets.plan import DatasetPlan
 from recprism.datasets.stages import filter_rows
 from recprism.files import read_json, read_parquet, write_json, write_parquet

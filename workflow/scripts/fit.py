@@ -1,5 +1,6 @@
 """Train and validation sets, and the chosen settings → a model and its user codes."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.files import read_json, write_json, write_parquet
 from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.job import running_job

@@ -1,3 +1,4 @@
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.datasets.demo import write_demo
 from recprism.jobs.job import running_job
 

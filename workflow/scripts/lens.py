@@ -1,5 +1,6 @@
 """A fitted model → the same model with a lens, and its users' new codes."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.dimensions.lensing import put_lens
 from recprism.dimensions.stored import write_parts
 from recprism.files import read_indexed, read_json, write_json, write_parquet

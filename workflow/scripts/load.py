@@ -1,3 +1,4 @@
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.datasets.plan import DatasetPlan
 from recprism.datasets.stages import load_rows
 from recprism.files import write_json, write_parquet

@@ -1,5 +1,6 @@
 """User codes and factors → the representation measures and their nulls."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.dimensions.stored import read_coded
 from recprism.factors.users import Factors
 from recprism.files import write_json

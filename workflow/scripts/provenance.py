@@ -1,5 +1,6 @@
 """The jobs' records → how the study's results came about."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.files import write_json
 from recprism.jobs.job import running_job
 from recprism.jobs.provenance import provenance

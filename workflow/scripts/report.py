@@ -1,5 +1,6 @@
 """Finished runs, their figures and their provenance → one self-contained page."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.files import read_json, write_text
 from recprism.jobs.job import running_job
 from recprism.summary.report.page import render_report

@@ -1,5 +1,6 @@
 """A model, with or without a lens → how well its dimensions steer towards each tag."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.dimensions.settings import SteeringSettings
 from recprism.dimensions.steering import measure_steering
 from recprism.dimensions.stored import read_coded

@@ -1,5 +1,6 @@
 """Finished runs → the study's CSV files, and the text with which a run ends."""
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.files import write_text
 from recprism.jobs.job import running_job
 from recprism.summary import csv_files

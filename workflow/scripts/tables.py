@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.jobs.job import running_job
 from recprism.summary.results import Results
 from recprism.summary.tables.formats import write_tables

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import recprism.jobs.warm_start  # noqa: F401
 from recprism.files import write_json
 from recprism.interactions.matrices import SplitMatrices
 from recprism.jobs.code_digests import search_digest

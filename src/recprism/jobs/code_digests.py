@@ -17,7 +17,7 @@ from recprism.jobs.syntax import essence
 _SHAPE_NO_RESULT = (
     *("recprism", "recprism.errors", "recprism.messages", "recprism.tuning.progress"),
     *("recprism.models.costs", "recprism.models.memory", "recprism.models.checks"),
-    *("recprism.jobs.job", "recprism.jobs.code_digests"),
+    *("recprism.jobs.job", "recprism.jobs.code_digests", "recprism.jobs.warm_start"),
 )
 # A journal's name holds the data and the tuning settings, and for the metric a value that it gives.
 _SHAPE_NO_TRIAL = (
