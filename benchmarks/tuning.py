@@ -1,63 +1,67 @@
-"""Default tuning beside the exhaustive search, with the same number of trials.
+"""The default search with 15 trials beside the exhaustive one with 30, on validation ndcg@100.
 
-    python -m benchmarks.tuning results/ml-1m/data/ml-1m/41/split.parquet multivae --seed 41
+    RECPRISM_REFERENCE=FOLDER python -m benchmarks.tuning
 
-Time is the processor time of the trials. With --journals, an interrupted run continues: give
-each dataset and --entry a folder of its own.
+Time is the processor time of the trials. With --journals, an interrupted run continues.
 """
 
 import argparse
-from collections import Counter
+import os
+from itertools import product
 from pathlib import Path
 
-import yaml
+import torch
 from threadpoolctl import threadpool_limits
 
-from recprism.effectiveness.metrics import evaluate
-from recprism.effectiveness.ranking import top_items
-from recprism.interactions.matrices import SplitMatrices
+import recprism
+from benchmarks.timing import print_header, print_row
 from recprism.study.model_entries import ModelEntry, make_recipe
 from recprism.tuning.search import Search
 from recprism.tuning.settings import TuningSettings
 
+SEARCHES = {
+    "default": TuningSettings(trials=15),
+    "exhaustive": TuningSettings(trials=30, prune=False),
+}
+
+
+def dense_part(name):
+    """Filtered until an exhaustive search takes minutes."""
+    folder = Path(os.environ["RECPRISM_REFERENCE"]) / "data"
+    if name == "ml-latest-small":
+        path = folder / f"{name}.zip"
+        return recprism.Dataset(
+            source=name, path=path, min_item_interactions=20, min_user_interactions=10
+        )
+    path = folder / name / "interactions.csv.gz"
+    return recprism.Dataset(path, min_item_interactions=30, min_user_interactions=5)
+
+
+def score_and_seconds(model, task, tuning, seed, journal):
+    recipe = make_recipe(model, ModelEntry(), "", {})
+    search = Search(recipe.model, recipe.fixed, recipe.space, tuning, seed)
+    trials = search.run(task, journal)
+    return search.outcome(trials)["score"], sum(trial.seconds for trial in trials)
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", type=Path, help="a split.parquet that the workflow wrote")
-    parser.add_argument("model")
-    parser.add_argument("--seed", type=int, default=41)
-    parser.add_argument("--trials", type=int, default=30)
-    parser.add_argument("--max-epochs", type=int, default=500)
-    parser.add_argument("--entry", type=yaml.safe_load, default={}, help="as under `models:`")
+    parser.add_argument("--datasets", nargs="+", default=["ml-latest-small", "citeulike-a"])
+    parser.add_argument("--models", nargs="+", default=["multidae", "multivae", "betavae"])
+    parser.add_argument("--searches", nargs="+", choices=SEARCHES, default=list(SEARCHES))
+    parser.add_argument("--seed", type=int, default=53)
     parser.add_argument("--journals", type=Path)
-    parser.add_argument("--searches", nargs="+", default=["exhaustive", "default"])
     args = parser.parse_args()
-
-    import torch
 
     torch.set_num_threads(1)
     threadpool_limits(1)
-    split = SplitMatrices.read(args.split)
-    recipe = make_recipe(args.model, ModelEntry(**args.entry), "", {})
-    for name in args.searches:
-        tuning = TuningSettings(
-            trials=args.trials, max_epochs=args.max_epochs, prune=name == "default"
-        )
-        search = Search(recipe.model, recipe.fixed, recipe.space, tuning, args.seed)
-        journal = args.journals and args.journals / f"{args.model}-{args.seed}-{name}.json"
-        trials = search.run(split.validation_task, journal)
-        outcome = search.outcome(trials)
-        settings, validation = outcome["settings"], outcome["score"]
-        model = recipe.model(settings, args.seed)
-        model.fit(split.history)
-        test = evaluate(top_items(model, split.history, 100), split.test, ["ndcg@100"]).means
-        print(
-            f"{args.model} seed {args.seed} {name}: {sum(t.seconds for t in trials):.0f} s, "
-            f"{sum(t.curve[-1][0] for t in trials if t.curve)} epochs, "
-            f"{dict(Counter(t.status for t in trials))}, validation {validation:.4f}, "
-            f"test ndcg@100 {test['ndcg@100']:.4f}, {settings}",
-            flush=True,
-        )
+    print_header("Data", "Model", "Search", "Validation", "Seconds")
+    for dataset in args.datasets:
+        task = dense_part(dataset).split(seed=args.seed).matrices.validation_task
+        for model, name in product(args.models, args.searches):
+            journal = args.journals and args.journals / f"{dataset}-{model}-{args.seed}-{name}.json"
+            score, seconds = score_and_seconds(model, task, SEARCHES[name], args.seed, journal)
+            print_row(dataset, model, name, f"{score:.4f}", round(seconds))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The default search's proposals: change one setting of the best trial so far."""
+"""The default search's proposals: change one setting of the origin, a good and cheap trial."""
 
 import math
 from collections import Counter
@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from recprism.models.space import Choice, Range, Space
+from recprism.tuning.origin import merit, origin_of
 from recprism.tuning.proposals import nearest
-from recprism.tuning.trial import Trial, best_trial
+from recprism.tuning.trial import LEAST_GAIN, Trial
 
 _STEPS_PER_RANGE = 6
-_LEAST_GAIN = 0.002  # of the score: following smaller gains would starve the other settings
 _MOST_FAILURES = 4
 _FAILURES_BEFORE_FAR = 2
 _FAR_EVERY = 3
@@ -25,19 +25,19 @@ class Move(NamedTuple):
 def propose_move(
     space: Space, earlier: list[Trial], cost: Callable[[dict[str, Any]], float]
 ) -> Trial | None:
-    """An untried neighbour of the best trial; None when it is time to look farther away.
+    """An untried neighbour of the origin; None when it is time to look farther away.
 
     A move that has just gained is repeated. Otherwise the moves that failed least often come
     first, and the cheapest among those. Each failure halves a move's length.
     """
-    best = best_trial(earlier)
-    if best is None:
+    origin = origin_of(earlier)
+    if origin is None:
         return None
     failures, gained = _record(space, earlier)
     tried = [trial.settings for trial in earlier]
     neighbours = {
         move: settings
-        for move, settings in _neighbours(space, best.settings, failures)
+        for move, settings in _neighbours(space, origin.settings, failures)
         if settings not in tried and failures[move] < _MOST_FAILURES
     }
     if not neighbours:
@@ -50,31 +50,44 @@ def propose_move(
 
 def _record(space: Space, trials: list[Trial]) -> tuple[Counter[Move], Move | None]:
     """How often each move has failed, and the last trial's move if it gained."""
-    failures = _presumed_failures(space)
-    best = gained = None
+    failures = _presumed_failures(space, trials[0].settings)
+    origin = gained = None
     for trial in trials:
-        origin, gained = best, None
-        best = best_trial([origin, trial] if origin else [trial])
-        if origin is None or trial.proposed_by != "local":
-            if best is trial:
-                failures = _presumed_failures(space)
+        before, gained = origin, None
+        origin = origin_of([before, trial] if before else [trial])
+        if before is None or trial.proposed_by != "local":
+            if origin is trial:
+                failures = _presumed_failures(space, trial.settings)
             continue
-        [name] = [name for name in space if trial.settings[name] != origin.settings[name]]
-        before, after = origin.settings[name], trial.settings[name]
-        move = Move(name, _direction(space[name], before, after))
-        if best is trial:
-            failures[Move(name, _direction(space[name], after, before))] += 1
-        if best is trial and (trial.score or 0) > (origin.score or 0) * (1 + _LEAST_GAIN):
+        [name] = [name for name in space if trial.settings[name] != before.settings[name]]
+        old, new = before.settings[name], trial.settings[name]
+        move = Move(name, _direction(space[name], old, new))
+        margin = LEAST_GAIN * merit(before)
+        # A setting that made no difference one way will hardly make one the other way.
+        is_flat = abs((trial.score or 0) - (before.score or 0)) < margin / 2
+        if origin is trial or is_flat:
+            failures[Move(name, _direction(space[name], new, old))] += 1
+        if origin is trial and merit(trial) > merit(before) + margin:
             gained = move
         else:
             failures[move] += 1
     return failures, gained
 
 
-def _presumed_failures(space: Space) -> Counter[Move]:
-    """The batch size waits a round, since the learning rate already sets the pace."""
-    is_redundant = {"batch_size", "learning_rate"} <= space.keys()
-    return Counter([Move("batch_size", 1), Move("batch_size", -1)] if is_redundant else [])
+def _presumed_failures(space: Space, start: dict[str, Any]) -> Counter[Move]:
+    """Moves that seldom gain wait a round.
+
+    The batch size adds little to the learning rate, which sets the same pace. And a setting that
+    starts at the top of its range, such as a code's width, is one of which more is better.
+    """
+    waiting = [
+        Move(name, -1)
+        for name, values in space.items()
+        if isinstance(values, Range) and start[name] == values.high
+    ]
+    if {"batch_size", "learning_rate"} <= space.keys():
+        waiting += [Move("batch_size", 1), Move("batch_size", -1)]
+    return Counter(set(waiting))
 
 
 def _neighbours(

@@ -37,11 +37,13 @@ def propose(
     if untried == []:
         return None
     random = is_random(len(earlier))
-    settings = (
-        _ask_hyperopt(space, earlier, random, int(generator.integers(2**31))) if space else {}
-    )
-    if usual and not earlier and (known := space.keys() & usual.keys()):
-        return Trial(settings | {n: nearest(space[n], usual[n]) for n in known}, "usual")
+    start = usual if usual and not earlier else {}
+    known = {name: nearest(space[name], start[name]) for name in space if name in start}
+    settings = {}
+    if known.keys() != space.keys():  # importing hyperopt takes a second
+        settings = _ask_hyperopt(space, earlier, random, int(generator.integers(2**31)))
+    if known:
+        return Trial(settings | known, "usual")
     if untried and settings in tried:
         return Trial(untried[generator.integers(len(untried))], "random")
     return Trial(settings, "random" if random else "tpe")

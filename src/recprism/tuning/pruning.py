@@ -1,10 +1,13 @@
-"""Deciding that a trial will not beat the best one so far."""
+"""Deciding that a trial will not beat those before it. Work is counted, so a search repeats."""
 
 from typing import Any
 
-from recprism.tuning.trial import Trial
+import numpy as np
 
-_NEIGHBOURS_ALLOWANCE = 2
+from recprism.tuning.origin import origin_of
+from recprism.tuning.trial import Trial, best_trial
+
+_CLEAR_LAG = 0.01  # as a share of the score
 
 
 def pace(settings: dict[str, Any]) -> float:
@@ -17,29 +20,39 @@ def pace(settings: dict[str, Any]) -> float:
 
 
 def is_hopeless(trial: Trial, earlier: list[Trial]) -> bool:
-    """Whether the trial both lags and is too slow to catch up.
-
-    It lags if the best trial had a higher score after the same work. A neighbour of the best
-    trial is allowed twice the work, and more in proportion if its pace is slower. It is too slow
-    if repeating the gain of its last doubling of epochs would not reach that trial's final score.
-    Work is counted, not timed, so that a search can be repeated.
-    """
-    scored = [(other.score, other) for other in earlier if other.score is not None]
-    if not scored or len(trial.curve) < 2:
+    """Whether the trial both lags and is too slow to catch up."""
+    origin, leader = origin_of(earlier), best_trial(earlier)
+    if not (origin and leader) or len(trial.curve) < 2:
         return False
-    best, leader = max(scored, key=lambda pair: pair[0])
-    work = leaders_work = trial.curve[-1][0] * trial.epoch_cost
     if trial.proposed_by == "local":
-        slowness = max(1, pace(leader.settings) / pace(trial.settings))
-        leaders_work /= _NEIGHBOURS_ALLOWANCE * slowness
-        if leaders_work < leader.curve[0][0] * leader.epoch_cost:
-            return False
-    score = _best_within(trial, work)
-    hope = 2 * score - _best_within(trial, work / 2)
-    return score < _best_within(leader, leaders_work) and hope < best
+        return _lags_its_origin(trial, origin)
+    return _lags_at_equal_work(trial, leader)
 
 
-def _best_within(trial: Trial, work: float) -> float:
-    """A trial's best score after this much work, or its first if that came later."""
-    scores = [score for epoch, score in trial.curve if epoch * trial.epoch_cost <= work]
-    return max(scores, default=trial.curve[0][1])
+def _lags_its_origin(trial: Trial, origin: Trial) -> bool:
+    """A neighbour shares its origin's random draws, so their curves can be compared closely.
+
+    One of a slower pace is held against an earlier epoch of the origin. Early gaps often close, so
+    the gap must exceed all that the origin went on to gain, by a clear margin.
+    """
+    epoch, final = trial.curve[-1][0], origin.score or 0
+    slowness = max(1, pace(origin.settings) / pace(trial.settings))
+    if epoch / slowness < origin.curve[0][0]:
+        return False
+    then = _best_by(origin, epoch / slowness)
+    return then - _best_by(trial, epoch) > final - then + _CLEAR_LAG * final
+
+
+def _lags_at_equal_work(trial: Trial, leader: Trial) -> bool:
+    """And repeating the gain of its last doubling of epochs would not reach the leader's score."""
+    epoch = trial.curve[-1][0]
+    score = _best_by(trial, epoch)
+    hope = 2 * score - _best_by(trial, epoch / 2)
+    leaders_epoch = epoch * trial.epoch_cost / leader.epoch_cost
+    return score < _best_by(leader, leaders_epoch) and hope < (leader.score or 0)
+
+
+def _best_by(trial: Trial, epoch: float) -> float:
+    """The best score up to this epoch, interpolated between validations."""
+    epochs, scores = np.transpose(trial.curve)
+    return float(np.interp(epoch, epochs, np.maximum.accumulate(scores)))

@@ -13,6 +13,9 @@ from recprism.models.base import DivergedError, IterativeModel, Model
 from recprism.models.memory import within_memory
 from recprism.tuning.settings import TuningSettings
 
+LEAST_GAIN = 0.002
+"""The share of a score below which the default search does not follow up a gain."""
+
 
 @dataclass
 class Trial:
@@ -60,13 +63,23 @@ class StoppingRule:
         trial.curve.append([epoch, score])
         if trial.score is None or score > trial.score or not self.stops_early:
             trial.score, trial.epochs = score, epoch
-        since_gain = epoch - max(trial.epochs or 0, self.warm_up_epochs)
+        since_gain = epoch - max(self._last_gain(trial), self.warm_up_epochs)
         if since_gain >= self.tuning.patience * self.tuning.validate_every:
             return True
         if self.warm_up_epochs <= epoch < last and self.is_hopeless(trial):
             trial.status = "pruned"
             return True
         return epoch in (last, self.last_epoch)
+
+    def _last_gain(self, trial: Trial) -> float:
+        """Its epoch. The default search counts small gains only once they add up."""
+        if not (self.tuning.prune and self.stops_early):
+            return trial.epochs or 0
+        last, level = trial.curve[0]
+        for epoch, score in trial.curve:
+            if score > level * (1 + LEAST_GAIN):
+                last, level = epoch, score
+        return last
 
 
 def run_trial(
