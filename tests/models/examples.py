@@ -32,11 +32,11 @@ OWN = {
 }
 
 
-def build(name, seed=0, precision="float32", **changes):
+def build(name, seed=0, precision="float32", device="cpu", **changes):
     model = model_class(MODELS[name])
     settings = COMMON | OWN.get(name, {}) | changes
     fields = model.Settings.model_fields
-    return model({key: settings[key] for key in settings if key in fields}, seed, "cpu", precision)
+    return model({key: settings[key] for key in settings if key in fields}, seed, device, precision)
 
 
 def clustered(n_users=120, n_items=60, seed=0):

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -20,7 +20,8 @@ from recprism.models.inference import user_codes
 from recprism.models.space import search_space
 from recprism.models.storage import TrainedModel
 from recprism.models.table import MODELS
-from tests.models.examples import as_split, build, clustered
+from tests.models import examples
+from tests.models.examples import as_split, clustered
 
 TRAIN, HELD_OUT = clustered()
 SPLIT = as_split(TRAIN)
@@ -31,9 +32,24 @@ every_iterative_model = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture
+def build(device, request):
+    """Builds models on each device that they can use."""
+    name = request.node.callspec.params.get("name")
+    if request.node.callspec.params["device"] != "cpu" and name not in OBJECTIVES:
+        pytest.skip("this model only uses the CPU")
+    return partial(examples.build, device=device)
+
+
+@pytest.fixture
+def fitted(build, device, request):
+    return partial(fitted_once, device=device, variant=request.node.callspec.params["device"])
+
+
 @cache
-def fitted(name):
-    model = build(name)
+def fitted_once(name, device, variant):
+    """`variant` keeps the CPU's two kinds of branches apart in the cache."""
+    model = examples.build(name, device=device)
     model.fit(TRAIN)
     return model
 
@@ -42,23 +58,23 @@ def scores(model, rows=slice(None), known=True):
     return as_array(model.decode(model.encode(TRAIN[rows], USERS[rows] if known else None)))
 
 
-def ndcg(name):
-    return evaluate(top_items(fitted(name), TRAIN, 10), HELD_OUT, ["ndcg@10"]).means["ndcg@10"]
+def ndcg(model):
+    return evaluate(top_items(model, TRAIN, 10), HELD_OUT, ["ndcg@10"]).means["ndcg@10"]
 
 
 @pytest.mark.parametrize("name", sorted(MODELS.keys() - {"toppop"}))
-def test_it_learns_what_popularity_cannot(name):
-    assert ndcg(name) > 2 * ndcg("toppop")
+def test_it_learns_what_popularity_cannot(name, fitted):
+    assert ndcg(fitted(name)) > 2 * ndcg(fitted("toppop"))
 
 
 @pytest.mark.parametrize("name", sorted(MODELS.keys() - {"toppop"}))
-def test_a_new_user_gets_items_of_their_own_group(name):
+def test_a_new_user_gets_items_of_their_own_group(name, fitted):
     best = scores(fitted(name), known=False).argmax(axis=1)
     assert (best % 3 == USERS % 3).mean() > 0.85
 
 
 @every_model
-def test_the_seed_decides_the_model(name):
+def test_the_seed_decides_the_model(name, build, fitted):
     again = build(name)
     again.fit(TRAIN)
     np.testing.assert_array_equal(scores(again), scores(fitted(name)))
@@ -69,7 +85,7 @@ def test_the_seed_decides_the_model(name):
 
 
 @every_model
-def test_scores_do_not_depend_on_who_else_is_scored(name):
+def test_scores_do_not_depend_on_who_else_is_scored(name, fitted):
     everyone = scores(fitted(name))
     assert everyone.shape == TRAIN.shape
     assert np.isfinite(everyone).all()
@@ -78,20 +94,20 @@ def test_scores_do_not_depend_on_who_else_is_scored(name):
 
 
 @every_model
-def test_its_file_restores_it(name, tmp_path):
+def test_its_file_restores_it(name, tmp_path, fitted):
     TrainedModel(fitted(name), SPLIT.users, SPLIT.items, TRAIN).write(tmp_path / "model")
-    restored = TrainedModel.read(tmp_path / "model").model
+    restored = TrainedModel.read(tmp_path / "model", fitted(name).device).model
     np.testing.assert_array_equal(scores(restored), scores(fitted(name)))
 
 
 @every_model
-def test_codes_have_a_row_per_user(name):
+def test_codes_have_a_row_per_user(name, fitted):
     width = {"toppop": 0, "ease": 0, "itemknn": 0, "ama": 3 * 4}.get(name, 4)
     assert user_codes(fitted(name), TRAIN).shape == (len(USERS), width)
 
 
 @every_model
-def test_item_vectors_have_a_row_per_item_and_show_the_groups(name):
+def test_item_vectors_have_a_row_per_item_and_show_the_groups(name, fitted):
     if not fitted(name).has_codes:
         with pytest.raises(InputError, match="has no item vectors"):
             fitted(name).item_vectors()
@@ -103,16 +119,16 @@ def test_item_vectors_have_a_row_per_item_and_show_the_groups(name):
 
 
 @every_model
-def test_it_names_its_device_and_precision(name):
+def test_it_names_its_device_and_precision(name, build, device):
     precision = "bfloat16" if name in OBJECTIVES else "float32"
     model = build(name, precision="bfloat16")
-    assert model.environment() == {"device": "cpu", "precision": precision}
+    assert model.environment() == {"device": device, "precision": precision}
     assert model.uses_gpu == (name in OBJECTIVES)
 
 
 @every_model
 def test_its_cost_grows_with_the_data(name):
-    model = build(name)
+    model = examples.build(name)
     small, large = (model.cost(model.settings, Size(n, n, 100 * n)) for n in (10**3, 10**5))
     assert 0 < small.seconds < large.seconds
     assert large.least_megabytes < large.megabytes
@@ -120,7 +136,7 @@ def test_its_cost_grows_with_the_data(name):
 
 @every_iterative_model
 @pytest.mark.parametrize("done", [2, 4])
-def test_a_resumed_fit_has_the_digits_of_an_undisturbed_one(name, done, tmp_path):
+def test_a_resumed_fit_has_the_digits_of_an_undisturbed_one(name, done, tmp_path, build):
     whole, resumed, seen = build(name, epochs=4), build(name, epochs=4), []
     snapshots = {}
     fit_model(whole, SPLIT, lambda epoch: snapshots.update({epoch: whole.snapshot()}))
@@ -131,7 +147,7 @@ def test_a_resumed_fit_has_the_digits_of_an_undisturbed_one(name, done, tmp_path
 
 
 @every_iterative_model
-def test_validating_between_epochs_does_not_change_training(name):
+def test_validating_between_epochs_does_not_change_training(name, build, fitted):
     model = build(name)
     model.start(TRAIN)
     for _ in range(model.settings.epochs):
@@ -156,14 +172,14 @@ def test_no_model_imports_torch_before_it_trains():
 
 
 def test_ama_has_the_papers_parameter_count():
-    model = build("ama", latent_dim=40, facets=3)
+    model = examples.build("ama", latent_dim=40, facets=3)
     model.start(random_array((50, 3533), density=0.01, rng=0, format="csr", dtype=np.float32))
     assert model.count_parameters() == 143_169
 
 
 def test_puresvd_is_the_truncated_svd():
     left, sigma, right = np.linalg.svd(TRAIN.toarray(), full_matrices=False)
-    model = build("puresvd", latent_dim=3)
+    model = examples.build("puresvd", latent_dim=3)
     model.fit(TRAIN)
     np.testing.assert_allclose(scores(model), left[:, :3] * sigma[:3] @ right[:3], atol=1e-4)
     np.testing.assert_allclose(abs(user_codes(model, TRAIN)), abs(left[:, :3]), atol=1e-4)
@@ -175,17 +191,19 @@ def test_ease_is_ridge_regression_on_the_other_items():
     ridge = np.linalg.solve(
         others.T @ others + 50 * np.eye(others.shape[1]), others.T @ dense[:, 0]
     )
-    np.testing.assert_allclose(scores(fitted("ease"))[:, 0], others @ ridge, atol=1e-5)
+    np.testing.assert_allclose(
+        scores(fitted_once("ease", "cpu", "cpu"))[:, 0], others @ ridge, atol=1e-5
+    )
 
 
 def test_ease_refuses_a_large_catalogue_with_the_memory_it_would_need():
     large = random_array((10, 100_000), density=1e-4, rng=0, format="csr", dtype=np.float32)
     with pytest.raises(InputError, match="40 GB for 100,000 items"):
-        build("ease").fit(large)
+        examples.build("ease").fit(large)
 
 
 @every_model
-def test_it_copes_with_a_tiny_matrix_and_large_settings(name):
+def test_it_copes_with_a_tiny_matrix_and_large_settings(name, build):
     tiny = TRAIN[:16:3, :27:3]  # dense, so that sampled items outnumber its cells
     model = build(name, latent_dim=20, batch_size=10_000, epochs=2)
     model.fit(tiny)
@@ -194,7 +212,7 @@ def test_it_copes_with_a_tiny_matrix_and_large_settings(name):
 
 
 @pytest.mark.parametrize("name", OBJECTIVES)
-def test_a_batch_may_hold_no_interaction(name):
+def test_a_batch_may_hold_no_interaction(name, build):
     model = build(name, batch_size=1, epochs=1)
     model.fit(TRAIN[:8])
     assert np.isfinite(scores(model, slice(0, 8))).all()

@@ -36,7 +36,7 @@ class Replay:
         return record
 
     def uniform_on(self, batch, heads=()):
-        dense = torch.ones(*heads, *batch.shape)
+        dense = batch.new_ones(*heads, *batch.shape)
         dense[..., batch > 0] = self.draws.pop(0)
         return dense
 
@@ -46,15 +46,15 @@ class Replay:
     uniform = random_items = normal
 
 
-def both_objectives(name, precision, changes):
-    model = build(name, precision=precision, **changes)
+def both_objectives(name, precision, device, changes):
+    model = build(name, precision=precision, device=device, **changes)
     model.start(TRAIN)
     model.run_epoch()
     noise = Replay(model)
     trained = {key: weight for key, weight in model.weights.items() if weight.requires_grad}
-    batch = torch.arange(290).flip(0)
+    batch, dense = torch.arange(290, device=device).flip(0), DENSE.to(device)
     ours = model.loss(batch) + sum(model.penalty(key) * (w**2).sum() for key, w in trained.items())
-    data = (DENSE, DENSE.nonzero()[:290].T) if name == "cml" else (DENSE[batch], batch)
+    data = (dense, dense.nonzero()[:290].T) if name == "cml" else (dense[batch], batch)
     theirs = plain.OBJECTIVES[name](model.weights, model.settings, *data, 1, model.steps, noise)
     return [
         (loss.item(), torch.autograd.grad(loss, list(trained.values()))) for loss in (ours, theirs)
@@ -62,17 +62,21 @@ def both_objectives(name, precision, changes):
 
 
 @pytest.mark.parametrize(("name", "changes"), CASES)
-def test_loss_and_gradients_equal_the_dense_formula(name, changes, monkeypatch):
+def test_loss_and_gradients_equal_the_dense_formula(name, changes, device, monkeypatch):
     monkeypatch.setattr(likelihoods, "_BLOCK_LOGITS", 1)  # several blocks, the last one short
-    (loss, gradients), (expected, expected_gradients) = both_objectives(name, "float32", changes)
+    (loss, gradients), (expected, expected_gradients) = both_objectives(
+        name, "float32", device, changes
+    )
     assert loss == pytest.approx(expected, rel=1e-5)
     for found, wanted in zip(gradients, expected_gradients, strict=True):
         assert (found - wanted).norm() <= 2e-4 * wanted.norm() + 1e-7
 
 
 @pytest.mark.parametrize("name", plain.OBJECTIVES)
-def test_bfloat16_gives_nearly_the_same_gradient(name):
-    (loss, gradients), (expected, expected_gradients) = both_objectives(name, "bfloat16", {})
+def test_bfloat16_gives_nearly_the_same_gradient(name, device):
+    (loss, gradients), (expected, expected_gradients) = both_objectives(
+        name, "bfloat16", device, {}
+    )
     assert loss == pytest.approx(expected, rel=0.02)
     found, wanted = (
         torch.cat([g.flatten() for g in side]) for side in (gradients, expected_gradients)

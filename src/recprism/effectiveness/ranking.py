@@ -11,7 +11,7 @@ from recprism.models.base import DivergedError, Model, as_array
 from recprism.models.inference import encoded_chunks
 
 NO_ITEM = -1
-_BLOCK_SCORES = 2**19
+_BLOCK_SCORES, _GPU_BLOCK_SCORES = 2**19, 2**24
 # A sort key packs a row, a score and an item into 8 + 32 + 24 bits.
 _MOST_ROWS, _MOST_ITEMS = 2**8, 2**24
 
@@ -26,40 +26,54 @@ def rank_encoded(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best items of users who are already encoded, and their scores: both users × k."""
     n_users, n_items = histories.shape
-    lists, values = np.empty((n_users, k), np.int32), np.empty((n_users, k), np.float32)
+    queued = []
     for chunk, encoded in chunks:
-        size = chunk.stop - chunk.start
-        on_gpu = getattr(encoded, "is_cuda", False)
-        block = size if on_gpu else min(_MOST_ROWS, max(64, _BLOCK_SCORES // n_items))
-        for start in range(0, size, block):
+        if _is_on_gpu(encoded):
+            block = max(1, _GPU_BLOCK_SCORES // n_items)
+        else:
+            block = min(_MOST_ROWS, max(64, _BLOCK_SCORES // n_items))
+        for start in range(0, chunk.stop - chunk.start, block):
             rows = slice(chunk.start + start, min(chunk.start + start + block, chunk.stop))
-            scores = decode(encoded[start : start + block])
-            lists[rows], values[rows] = best_unseen(scores, histories, rows, k)
+            queued.append(
+                (rows, _select(decode(encoded[start : start + block]), histories, rows, k))
+            )
+    # Only now is a GPU waited for.
+    lists, values = np.empty((n_users, k), np.int32), np.empty((n_users, k), np.float32)
+    for rows, selected in queued:
+        lists[rows], values[rows] = _as_lists(*selected, k)
     return lists, values
 
 
-def best_unseen(
-    scores: Any, histories: csr_array, rows: slice, k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The k best items and their scores for a slice of users. `scores` is overwritten."""
+def _is_on_gpu(values: Any) -> bool:
+    return getattr(values, "is_cuda", False)
+
+
+def _select(scores: Any, histories: csr_array, rows: slice, k: int) -> tuple[Any, Any]:
+    """The best unseen scores and their items, on the device of `scores`, which is overwritten."""
     offsets = histories.indptr[rows.start : rows.stop + 1]
     n_rows, n_items = len(offsets) - 1, histories.shape[1]
     if tuple(scores.shape) != (n_rows, n_items):
         raise InputError(f"decode gave shape {tuple(scores.shape)}, not {(n_rows, n_items)}.")
-    on_gpu = getattr(scores, "is_cuda", False)
-    if not on_gpu:
-        scores = np.require(as_array(scores), np.float32, ["C", "W"])
     owners = np.repeat(np.arange(n_rows), np.diff(offsets))
-    scores[owners, histories.indices[offsets[0] : offsets[-1]]] = -np.inf
-    if on_gpu:
-        values, items = map(as_array, scores.topk(min(k, n_items)))
-    else:
-        values, items = _largest(scores, min(k, n_items))
+    seen = histories.indices[offsets[0] : offsets[-1]]
+    if _is_on_gpu(scores):
+        from recprism.effectiveness.gpu_ranking import largest_unseen
+
+        return largest_unseen(scores, owners * n_items + seen, min(k, n_items))
+    scores = np.require(as_array(scores), np.float32, ["C", "W"])
+    scores[owners, seen] = -np.inf
+    parts = np.split(scores, range(_MOST_ROWS, n_rows, _MOST_ROWS))
+    values, items = zip(*(_largest(part, min(k, n_items)) for part in parts), strict=True)
+    return np.concatenate(values), np.concatenate(items, dtype=np.int32)
+
+
+def _as_lists(values: Any, items: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+    values, items = as_array(values), as_array(items)
     if not (values < np.inf).all():
         raise DivergedError("The model's scores are not finite.")
-    if k > n_items:
-        values = np.pad(values, [(0, 0), (0, k - n_items)], constant_values=-np.inf)
-        items = np.pad(items, [(0, 0), (0, k - n_items)])
+    if lacking := k - items.shape[1]:
+        values = np.pad(values, [(0, 0), (0, lacking)], constant_values=-np.inf)
+        items = np.pad(items, [(0, 0), (0, lacking)])
     return np.where(values == -np.inf, NO_ITEM, items), values
 
 

@@ -63,7 +63,7 @@ class ACF(GradientModel):
         }
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         others = sparse.Rows(rows.offsets, self.random_items(len(rows.items)), rows.n_items)
         codes, items = self.represent(rows, batch), self.weights["items"]
         own, other = (sparse.entry_products(side, codes, items) for side in (rows, others))

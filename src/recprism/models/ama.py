@@ -80,11 +80,13 @@ class AMA(GradientModel):
         return self.settings.l2 / (2 * self.settings.latent_dim) if name == "output" else 0.0
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
-        corrupted = rows.keep(self.uniform(len(rows.items)) < self.settings.keep_probability)
+        rows = self.rows_of(batch)
+        kept = self.uniform(len(rows.items)) < self.settings.keep_probability
+        # Leaving entries out saves a CPU their work, but a GPU's host would wait for the count.
+        is_gpu = backend.is_gpu(self.torch_device)
+        facets = self._facets(rows, kept) if is_gpu else self._facets(rows.keep(kept))
         error = likelihoods.maxout_squared_error(1 + self.settings.alpha * math.log(2))
-        output = self.weights["output"]
-        return likelihoods.reconstruction(error, self._facets(corrupted), output, rows, self.dtype)
+        return likelihoods.reconstruction(error, facets, self.weights["output"], rows, self.dtype)
 
     def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
         return self._facets(rows).transpose(0, 1)
@@ -113,11 +115,12 @@ class AMA(GradientModel):
         queries = self.weights["queries"] / math.sqrt(self.settings.key_dim)
         return queries @ self.weights["key_map"].T @ self.weights["embeddings"].T
 
-    def _attention(self, rows: sparse.Rows) -> torch.Tensor:
-        entries = rows.items.expand(self.settings.facets, -1)
-        return rows.softmax(self._affinities().gather(1, entries))
+    def _attention(self, rows: sparse.Rows, kept: torch.Tensor | None = None) -> torch.Tensor:
+        logits = self._affinities().gather(1, rows.items.expand(self.settings.facets, -1))
+        return rows.softmax(logits if kept is None else logits.where(kept, -math.inf))
 
-    def _facets(self, rows: sparse.Rows) -> torch.Tensor:
+    def _facets(self, rows: sparse.Rows, kept: torch.Tensor | None = None) -> torch.Tensor:
         """Facets × users × width; just the bias for a user with no item."""
-        attended = sparse.weighted_sums(rows, self._attention(rows), self.weights["embeddings"])
+        attention = self._attention(rows, kept)
+        attended = sparse.weighted_sums(rows, attention, self.weights["embeddings"])
         return attended @ self.weights["value_map"].T + self.weights["facet_bias"]

@@ -35,7 +35,7 @@ class AutoRec(Autoencoder):
         return self.outer_weights(interactions.shape[1], width, width)
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         hidden = self.encoder(rows, batch, training=True).relu()
         return self.output_loss(likelihoods.logistic, hidden, rows)
 

@@ -57,7 +57,7 @@ class ELSA(GradientModel):
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
         # With z = x·A and s = z·Aᵀ − x, both s·x and s·s follow from z and the small AᵀA.
-        rows, items = self.rows.take(batch), backend.unit(self.weights["items"])
+        rows, items = self.rows_of(batch), backend.unit(self.weights["items"])
         sums = self._sums(rows, items)
         squares = (sums * sums).sum(1)
         through_gram = backend.product(sums, backend.gram(items, self.dtype), torch.float32)

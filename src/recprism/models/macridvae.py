@@ -68,7 +68,7 @@ class MacridVAE(GradientModel):
         return (self.settings.latent_dim + 1) * self.settings.concept_dim
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         items, log_concepts = self._catalogue(training=True)
         mean, log_precision = self._encoder(rows, log_concepts.exp(), training=True)
         deviation = self.settings.prior_std * (-log_precision / 2).exp()

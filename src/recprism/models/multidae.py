@@ -65,7 +65,7 @@ class MultiDAE(Autoencoder):
         )
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         return self.decoder_loss(self.encoder(rows, training=True).tanh(), rows)
 
     def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:

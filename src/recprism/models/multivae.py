@@ -27,7 +27,7 @@ class MultiVAE(MultiDAE):
     outputs_per_dimension = 2
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         mean, log_variance = self.encoder(rows, training=True).chunk(2, dim=1)
         codes = mean + self.normal(*mean.shape) * (log_variance / 2).exp()
         divergence = (mean**2 + log_variance.exp() - log_variance - 1).sum() / (2 * len(rows))

@@ -84,7 +84,7 @@ class RecVAE(Autoencoder):
         self.run_pass(self.decoder_loss)
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        rows = self.rows.take(batch)
+        rows = self.rows_of(batch)
         mean, log_variance = self._posterior(rows, training=True).chunk(2, dim=1)
         noise = self.normal(*mean.shape)
         codes = mean + noise * (log_variance / 2).exp()
@@ -98,7 +98,7 @@ class RecVAE(Autoencoder):
         """All of the loss that the decoder can change. The encoder has just given its codes."""
         mean, log_variance = self.last_posteriors[batch].chunk(2, dim=1)
         codes = mean + self.normal(*mean.shape) * (log_variance / 2).exp()
-        return self.output_loss(likelihoods.multinomial, codes, self.rows.take(batch))
+        return self.output_loss(likelihoods.multinomial, codes, self.rows_of(batch))
 
     def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
         return self._posterior(rows, training=False)[:, : self.settings.latent_dim]

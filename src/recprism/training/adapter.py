@@ -46,7 +46,7 @@ class ModuleModel(GradientModel):
         self.weights = self._current_weights()  # the module may have replaced a buffer
 
     def loss(self, batch: torch.Tensor) -> torch.Tensor:
-        return self.module.loss(self.rows.take(batch).dense(), batch)
+        return self.module.loss(self.rows_of(batch).dense(), batch)
 
     def represent(self, rows: sparse.Rows, users: torch.Tensor | None) -> torch.Tensor:
         return self.module.encode(rows.dense(), users)

@@ -1,5 +1,7 @@
 """The device, the precision and the fastest matrix product for them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -18,16 +20,42 @@ def choose_device(device: str) -> torch.device:
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """`auto` means bfloat16 only on processors with instructions for it: emulation is slow."""
-    if precision == "auto":
-        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-        precision = "bfloat16" if native else "float32"
-    return getattr(torch, precision)
+    """`auto` means bfloat16 only on hardware with instructions for it: emulation is slow."""
+    if precision != "auto":
+        return getattr(torch, precision)
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if is_native else torch.float32
+
+
+def is_gpu(device: torch.device) -> bool:
+    """There, no shape may depend on a tensor's values: the host would have to wait for them."""
+    return device.type == "cuda"
+
+
+@contextmanager
+def repeatable(device: torch.device) -> Iterator[None]:
+    """On a GPU, scattered sums are added in a fixed order, so that a seed gives the same digits."""
+    if not is_gpu(device) or torch.are_deterministic_algorithms_enabled():
+        yield
+        return
+    torch.use_deterministic_algorithms(True, warn_only=True)  # a plug-in may need other kernels
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
+def upload(array: np.ndarray, device: torch.device) -> Tensor:
+    """Indices on the device, without waiting for the work that is queued there."""
+    return torch.tensor(array, dtype=torch.int64).to(device, non_blocking=True)
 
 
 def multiply(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
     """left @ right, without gradient. In float32 NumPy's BLAS outruns torch's on a CPU."""
-    if left.is_cuda or left.dtype == torch.bfloat16:
+    if is_gpu(left.device) or left.dtype == torch.bfloat16:
         return torch.mm(left.detach(), right.detach(), out=out)
     target = None if out is None else out.numpy()
     with np.errstate(all="ignore"):  # divergence is detected on the loss

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from recprism.training.backend import multiply
+from recprism.training import backend
 from recprism.training.sparse import Rows
 
 _BLOCK_LOGITS = 2**20
@@ -118,23 +118,23 @@ class _Reconstruction(torch.autograd.Function):
         heads, n_users, width = users.shape
         n_items = len(items)
         # Few rows would spend their time adding up the items' gradient; many leave the cache.
-        budget = _BLOCK_LOGITS * (256 if users.is_cuda else 1)
+        budget = _BLOCK_LOGITS * (256 if backend.is_gpu(users.device) else 1)
         block = min(n_users, max(1, max(128, 4 * width, budget // n_items) // heads))
         table = items.to(dtype)
         buffer = table.new_empty(heads * block, n_items)
         of_users = torch.empty_like(users, memory_format=torch.contiguous_format)
         of_items = None
         loss = users.new_zeros(())
-        offsets = rows.offsets.tolist()
+        offsets = rows.host_offsets.tolist()
         for start in range(0, n_users, block):
             stop = min(start + block, n_users)
             vectors = users[:, start:stop].to(dtype).reshape(-1, width)
-            logits = multiply(vectors, table.T, out=buffer[: len(vectors)])
+            logits = backend.multiply(vectors, table.T, out=buffer[: len(vectors)])
             positions = rows.positions[offsets[start] : offsets[stop]] - start * n_items
             targets = Targets(positions, rows.lengths[start:stop])
             loss += likelihood(logits.view(heads, -1, n_items), targets)
-            of_users[:, start:stop] = multiply(logits, table).view(heads, -1, width)
-            part = multiply(logits.T, vectors / n_users).to(items.dtype)
+            of_users[:, start:stop] = backend.multiply(logits, table).view(heads, -1, width)
+            part = backend.multiply(logits.T, vectors / n_users).to(items.dtype)
             of_items = part if of_items is None else of_items.add_(part)
         context.gradients = of_users / n_users, of_items
         return loss / n_users

@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from recprism.training import backend
+
 warnings.filterwarnings("ignore", message="Sparse (CSR tensor support|invariant checks)")
 
 
@@ -24,14 +26,18 @@ class Rows:
 
     @classmethod
     def from_matrix(cls, matrix: csr_array, device: torch.device) -> "Rows":
-        offsets, items = (
-            torch.tensor(part, dtype=torch.int64, device=device)
-            for part in (matrix.indptr, matrix.indices)
-        )
-        return cls(offsets, items, matrix.shape[1])
+        offsets, items = (backend.upload(part, device) for part in (matrix.indptr, matrix.indices))
+        rows = cls(offsets, items, matrix.shape[1])
+        rows.host_offsets = matrix.indptr
+        return rows
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    @cached_property
+    def host_offsets(self) -> np.ndarray:
+        """Set beforehand where it is known, since reading it from a GPU makes the host wait."""
+        return self.offsets.cpu().numpy()
 
     @cached_property
     def lengths(self) -> Tensor:
@@ -50,7 +56,7 @@ class Rows:
     @cached_property
     def by_item(self) -> tuple[Tensor, Tensor]:
         """The entries in the order of their items, and where each item's begin."""
-        if self.items.is_cuda:
+        if backend.is_gpu(self.items.device):
             items, order = self.items.sort(stable=True)
             edges = torch.arange(self.n_items + 1, device=items.device)
             return order, torch.searchsorted(items, edges)
@@ -63,9 +69,13 @@ class Rows:
         flat = torch.zeros(len(self) * self.n_items, device=self.items.device)
         return flat.index_fill_(0, self.positions, 1).view(len(self), self.n_items)
 
-    def take(self, rows: Tensor) -> "Rows":
+    def take(self, rows: Tensor, on_host: np.ndarray | None = None) -> "Rows":
+        """`on_host` is a copy of `rows`, which spares the wait for a GPU."""
+        on_host = rows.cpu().numpy() if on_host is None else on_host
+        host_lengths = self.host_offsets[on_host + 1] - self.host_offsets[on_host]
         offsets = torch.cat([rows.new_zeros(1), self.lengths[rows].cumsum(0)])
-        taken = Rows(offsets, self.items.new_empty(int(offsets[-1])), self.n_items)
+        taken = Rows(offsets, self.items.new_empty(int(host_lengths.sum())), self.n_items)
+        taken.host_offsets = np.append(0, host_lengths.cumsum())
         sources = (self.offsets[rows] - offsets[:-1]).index_select(0, taken.owners)
         sources += torch.arange(len(sources), device=rows.device)
         torch.index_select(self.items, 0, sources, out=taken.items)
@@ -79,10 +89,14 @@ class Rows:
     def holds(self, rows: Tensor, items: Tensor) -> Tensor:
         """Whether each row has each item. Needs every row's items in rising order."""
         wanted = items.add(rows, alpha=self.n_items)
-        held = self._sieve.take(wanted & (len(self._sieve) - 1))
-        suspects = wanted[held]
-        nearest = torch.searchsorted(self.positions, suspects).clamp_(max=len(self.items) - 1)
-        return held.masked_scatter(held, self.positions[nearest] == suspects)
+        if backend.is_gpu(wanted.device):
+            return self._has_positions(wanted)
+        suspects = self._sieve.take(wanted & (len(self._sieve) - 1))
+        return suspects.masked_scatter(suspects, self._has_positions(wanted[suspects]))
+
+    def _has_positions(self, wanted: Tensor) -> Tensor:
+        nearest = torch.searchsorted(self.positions, wanted).clamp_(max=len(self.items) - 1)
+        return self.positions[nearest] == wanted
 
     @cached_property
     def _sieve(self) -> Tensor:
@@ -95,12 +109,12 @@ class Rows:
         return values.new_zeros(len(values), len(self)).index_add(1, self.owners, values)
 
     def softmax(self, logits: Tensor) -> Tensor:
-        """Softmax within each row, of heads × entries."""
+        """Softmax within each row, of heads × entries. A logit of −∞ gets 0, even if all are."""
         owners = self.owners.expand_as(logits)
-        peaks = logits.new_full((len(logits), len(self)), -torch.inf)
+        peaks = logits.new_full((len(logits), len(self)), torch.finfo(logits.dtype).min)
         peaks.scatter_reduce_(1, owners, logits.detach(), "amax")
         powers = (logits - peaks.gather(1, owners)).exp()
-        return powers / self.totals(powers).gather(1, owners)
+        return powers / self.totals(powers).clamp(min=0.5).gather(1, owners)
 
 
 def from_scipy(array: Any, device: torch.device) -> Tensor:
@@ -151,9 +165,12 @@ def _sum_by_item(rows: Rows, weights: Tensor, vectors: Tensor) -> Tensor:
 
 
 def _sample_products(rows: Rows, vectors: Tensor, table: Tensor) -> Tensor:
-    if len(rows.items) > len(rows) * rows.n_items:
-        # Repeated items outnumber the cells, which torch's sparse tensors do not allow.
-        return (vectors @ table.T).flatten(1)[:, rows.positions]
+    # Torch's sparse tensors allow no more entries than cells, nor repeated ones on a GPU.
+    if backend.is_gpu(table.device) or len(rows.items) > len(rows) * rows.n_items:
+        of_items = table.index_select(0, rows.items)
+        return torch.stack(
+            [(head.index_select(0, rows.owners) * of_items).sum(1) for head in vectors]
+        )
     pattern = torch.sparse_csr_tensor(
         rows.offsets, rows.items, table.new_zeros(len(rows.items)), (len(rows), rows.n_items)
     )

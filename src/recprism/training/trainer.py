@@ -33,6 +33,7 @@ class GradientModel(IterativeModel):
     """Weights that are stored but not trained."""
     resumable: ClassVar[bool] = False
     """A plug-in sets this if its epochs change nothing but the weights and `self.generator`."""
+    _batch: tuple[torch.Tensor | None, np.ndarray | None] = (None, None)
 
     @abstractmethod
     def first_weights(self, interactions: csr_array) -> dict[str, torch.Tensor]:
@@ -107,30 +108,48 @@ class GradientModel(IterativeModel):
         order = torch.randperm(
             self.count_examples(), generator=self.generator, device=self.torch_device
         )
-        total = torch.zeros((), device=self.torch_device)
+        batches, on_host = (each.split(self.settings.batch_size) for each in (order, order.cpu()))
         self._average.swap()
         # Penalised weights decay into denormal numbers, which are many times slower.
         torch.set_flush_denormal(True)
         try:
-            for batch in order.split(self.settings.batch_size):
-                loss = loss_of(batch)
-                loss.backward()
-                self.adam.step()
-                self.after_step()
-                self.steps += 1
-                self._average.include(self.steps)
-                total += loss.detach()
+            with backend.repeatable(self.torch_device):
+                losses = [
+                    self.take_step(loss_of, batch, copy.numpy())
+                    for batch, copy in zip(batches, on_host, strict=True)
+                ]
         finally:
             torch.set_flush_denormal(False)
         self._average.swap()
         if self._average.weights:
             self.after_step()  # a mean of weights need not keep their constraint
-        if not total.isfinite():
+        if not torch.stack(losses).isfinite().all():
             raise DivergedError("Training diverged: the loss is not finite. Lower learning_rate.")
 
+    def take_step(
+        self,
+        loss_of: Callable[[torch.Tensor], torch.Tensor],
+        batch: torch.Tensor,
+        on_host: np.ndarray,
+    ) -> torch.Tensor:
+        """Returns the loss. With the batch's copy on the host, no part of it waits for a GPU."""
+        self._batch = batch, on_host
+        loss = loss_of(batch)
+        loss.backward()
+        self.adam.step()
+        self.after_step()
+        self.steps += 1
+        self._average.include(self.steps)
+        return loss.detach()
+
+    def rows_of(self, batch: torch.Tensor) -> sparse.Rows:
+        """The training rows of these users."""
+        current, on_host = self._batch
+        return self.rows.take(batch, on_host if batch is current else None)
+
     def encode(self, histories: csr_array, users: np.ndarray | None) -> torch.Tensor:
-        known = None if users is None else torch.as_tensor(users, device=self.torch_device)
-        with torch.no_grad():
+        known = None if users is None else backend.upload(users, self.torch_device)
+        with torch.no_grad(), backend.repeatable(self.torch_device):
             return self.represent(sparse.Rows.from_matrix(histories, self.torch_device), known)
 
     def restore(self, arrays: dict[str, Any]) -> None:
