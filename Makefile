@@ -7,7 +7,7 @@ OLDEST_SNAKEMAKE := 9.23.1
 BIN := .venv/bin
 PYTHON := $(BIN)/python
 
-.PHONY: install demo test test-long lint bench
+.PHONY: install demo test test-long lint bench gpu-check
 
 install: .venv/.installed
 
@@ -28,6 +28,10 @@ lint: install
 	$(BIN)/mypy
 	PATH="$(BIN):$$PATH" snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
+
+gpu-check: install
+	$(PYTHON) -m benchmarks.gpu_check
+	$(BIN)/pytest -k cuda tests/models tests/effectiveness
 
 bench: install .venv-recbole/.installed
 	$(PYTHON) -m benchmarks

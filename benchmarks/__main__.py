@@ -1,12 +1,10 @@
-"""What `make bench` runs. The modules and parts that it leaves out take long, and are run apart."""
+"""What `make bench` runs. The other modules take long or time nothing, and are run apart."""
 
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-
-from benchmarks.shapes import SHAPES
 
 RECBOLE = Path(".venv-recbole/bin/python")
 
@@ -17,9 +15,9 @@ def run(module, *arguments):
 
 
 peer = ["--recbole", str(RECBOLE)] if RECBOLE.exists() else []
-run("training", "--groups", "study", "corners", "--shapes", *SHAPES, *peer)
-run("training", "--groups", "ama", "--shapes", "ml-1m", "yelp-2019")
-run("precision")
+run("release")
+run("training", "--groups", "study", "elsa", "--shapes", "ml-1m", "amazon-cd", *peer)
+run("training", "--groups", "corners", "ama")
 run("ranking")
 run("growth")
 if reference := os.environ.get("RECPRISM_REFERENCE"):
@@ -30,7 +28,5 @@ if reference := os.environ.get("RECPRISM_REFERENCE"):
 else:
     run("measures", "speed")
 run("measures", "scale")
-run("verdicts", "seeds", "--trials", "2000")
-run("correlations")
 with tempfile.TemporaryDirectory() as folder:
     run("loading", folder)

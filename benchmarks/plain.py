@@ -14,17 +14,20 @@ from torch.nn import functional
 class Noise:
     """Fresh random numbers. The tests replay a model's own draws instead."""
 
+    def __init__(self, device):
+        self.device = device
+
     def uniform_on(self, batch, heads=()):
-        return torch.rand(*heads, *batch.shape)
+        return self.uniform(*heads, *batch.shape)
 
     def uniform(self, *shape):
-        return torch.rand(shape)
+        return torch.rand(shape, device=self.device)
 
     def normal(self, *shape):
-        return torch.randn(shape)
+        return torch.randn(shape, device=self.device)
 
     def random_items(self, n_items, *shape):
-        return torch.randint(n_items, shape)
+        return torch.randint(n_items, shape, device=self.device)
 
 
 def squares(weights, *frozen):

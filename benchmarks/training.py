@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -60,10 +61,10 @@ GROUPS = {
 IN_RECBOLE = ("multivae", "multidae", "macridvae")
 
 
-def build(name, settings, precision="auto"):
+def build(name, settings, precision="auto", device="cpu"):
     model = model_class(MODELS[name])
     known = {k: v for k, v in (COMMON | settings).items() if k in model.Settings.model_fields}
-    return model(known, precision=precision)
+    return model(known, device=device, precision=precision)
 
 
 def our_seconds(name, settings, train, precision):
@@ -83,31 +84,36 @@ def users_to_time(train):
     return 1024 * max(2, 25_000 // train.shape[1])
 
 
-def plain_seconds(name, settings, train):
+def plain_step(name, settings, train, device="cpu"):
+    """A function that takes one step, and the steps in an epoch."""
     import torch
 
     from benchmarks.plain import OBJECTIVES, Noise
 
-    model = build(name, settings)
+    model = build(name, settings, device=device)
     model.start(train)
     adam = torch.optim.Adam([weight for weight in model.weights.values() if weight.requires_grad])
     batches = torch.randperm(model.count_examples()).split(model.settings.batch_size)
     whole = torch.from_numpy(train.astype(np.int8).toarray()) if name == "cml" else None
-    remaining = iter(batches)
+    whole = whole if whole is None else whole.to(device)
+    remaining = cycle(batches[:-1] or batches)  # the last is short
 
     def step():
         batch = next(remaining)
         if name == "cml":
             data = whole, (model.rows.owners[batch], model.rows.items[batch])
         else:
-            data = torch.from_numpy(train[batch.numpy()].toarray()), batch
+            data = torch.from_numpy(train[batch.numpy()].toarray()).to(device), batch.to(device)
         adam.zero_grad()
-        OBJECTIVES[name](model.weights, model.settings, *data, 1, 1, Noise()).backward()
+        OBJECTIVES[name](model.weights, model.settings, *data, 1, 1, Noise(device)).backward()
         adam.step()
 
-    return seconds(step, repeats=min(5, len(batches) - 1), enough=4) * (
-        model.count_examples() / model.settings.batch_size
-    )
+    return step, model.count_examples() / model.settings.batch_size
+
+
+def plain_seconds(name, settings, train):
+    step, steps = plain_step(name, settings, train)
+    return seconds(step, repeats=5) * steps
 
 
 def recbole_seconds(python, cases, train):

@@ -24,14 +24,14 @@ TRAIN, _ = clustered()
 def test_every_default_lies_in_its_range_and_is_still_searched(name):
     model = model_class(MODELS[name])
     defaults, recipe = model.Settings().model_dump(), make_recipe(name, ModelEntry(), "", {})
-    assert model.usual == defaults
     assert recipe.space == search_space(model.Settings)
     assert recipe.fixed.keys() == defaults.keys() - recipe.space.keys() - {"epochs"}
     for key, values in recipe.space.items():
         if isinstance(values, Choice):
-            assert defaults[key] in values.values
+            assert {defaults[key], model.usual[key]} <= set(values.values)
         else:
             assert values.low <= defaults[key] <= values.high
+            assert values.low <= model.usual[key] <= values.high
 
 
 class OpenSettings(Settings):

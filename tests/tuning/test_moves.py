@@ -55,8 +55,20 @@ def test_a_move_changes_one_setting_of_the_best_trial_and_stays_in_the_space():
 
 
 def test_the_cheapest_move_is_first_and_is_repeated_while_it_gains():
-    trials = minimise(bowl, 5, cost=lambda settings: settings["rank"])
+    space = SPACE | {"rank": Range(5, 23, step=1)}
+    trials = minimise(bowl, 5, space, cost=lambda settings: settings["rank"])
     assert [trial.settings["rank"] for trial in trials] == [20, 17, 14, 11, 8]
+
+
+def test_a_setting_that_starts_at_its_top_waits_for_the_others():
+    trials = minimise(bowl, 5, cost=lambda settings: settings["rank"])
+    assert {trial.settings["rank"] for trial in trials} == {20}
+
+
+def test_a_setting_that_makes_no_difference_is_moved_one_way_only():
+    space = {"idle": Range(1e-6, 1, log=True), "rate": SPACE["rate"]}
+    trials = minimise(lambda idle, rate: -1 - rate, 3, space)
+    assert trials[1].settings["idle"] != trials[0].settings["idle"] == trials[2].settings["idle"]
 
 
 def test_a_flat_neighbourhood_is_left():

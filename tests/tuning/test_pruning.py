@@ -1,3 +1,6 @@
+import pytest
+
+from recprism.tuning.origin import origin_of
 from recprism.tuning.pruning import is_hopeless
 from recprism.tuning.settings import TuningSettings
 from recprism.tuning.trial import StoppingRule, Trial
@@ -37,23 +40,37 @@ def test_nothing_is_stopped_without_evidence():
     assert not is_hopeless(trial(0.01, 0.01), [diverged])
 
 
-def test_a_neighbour_of_the_best_trial_is_allowed_twice_the_work():
-    scores = 0.2, 0.21, 0.3, 0.3
-    assert is_hopeless(trial(*scores), EARLIER)
-    assert not is_hopeless(trial(*scores, by="local"), EARLIER)
-    assert is_hopeless(trial(*scores, 0.3, 0.3, by="local"), EARLIER)
+def test_a_neighbour_may_lag_by_what_its_origin_went_on_to_gain():
+    assert not is_hopeless(trial(0.15, 0.21, by="local"), EARLIER)
+    assert is_hopeless(trial(0.15, 0.19, by="local"), EARLIER)
+    assert not is_hopeless(trial(0.15, 0.21, 0.31, 0.397, by="local"), EARLIER)
+    assert is_hopeless(trial(0.15, 0.21, 0.31, 0.395, by="local"), EARLIER)
 
 
-def test_a_neighbour_at_a_slower_pace_is_allowed_more():
+def test_a_neighbour_at_a_slower_pace_meets_an_earlier_epoch_of_its_origin():
     def is_stopped(checks, **changes):
         usual = {"learning_rate": 0.01, "batch_size": 100}
-        leader = trial(0.2, 0.3, 0.35, 0.4, **usual)
-        return is_hopeless(trial(*[0.1] * checks, by="local", **usual | changes), [leader])
+        origin = trial(0.2, 0.3, 0.35, 0.4, **usual)
+        return is_hopeless(trial(*[0.19] * checks, by="local", **usual | changes), [origin])
 
     assert is_stopped(2, learning_rate=0.04)
     assert not is_stopped(7, learning_rate=0.0025)
     assert not is_stopped(7, batch_size=400)
     assert is_stopped(8, batch_size=400)
+
+
+@pytest.mark.parametrize(("prune", "last"), [(True, 20), (False, 500)])
+def test_only_the_default_search_ends_a_trial_that_creeps(prune, last):
+    rule = StoppingRule(TuningSettings(prune=prune), True, lambda _: False)
+    creeping = Trial({}, "usual")
+    ended = next(e for e in range(5, 505, 5) if rule.ends(creeping, e, 500, 0.4 + e * 1e-5))
+    assert (ended, creeping.epochs) == (last, last)
+
+
+def test_the_origin_is_a_cheap_trial_only_if_it_is_nearly_the_best():
+    best = trial(0.3, 0.4, cost=4)
+    assert origin_of([best, close := trial(0.3, 0.399)]) is close
+    assert origin_of([best, trial(0.3, 0.39)]) is best
 
 
 def test_no_trial_ends_during_its_warm_up():

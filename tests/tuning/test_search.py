@@ -109,6 +109,16 @@ def test_only_a_pruned_search_begins_with_the_usual_settings_and_moves_on(prune,
     assert [trial.proposed_by for trial in trials] == proposers
 
 
+@pytest.mark.parametrize(
+    ("prune", "given", "used"), [(True, None, True), (True, False, False), (False, None, None)]
+)
+def test_only_the_default_search_averages_weights_unasked(prune, given, used):
+    search = search_for("multivae", SMALL_VAE | {"average_weights": given}, trials=1, prune=prune)
+    trials = search.run(TASK)
+    assert search.outcome(trials)["settings"]["average_weights"] is used
+    assert search.model_for(trials[0]).settings.average_weights is used
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_usual_settings_are_settings(name):
     model = model_class(MODELS[name])
@@ -220,7 +230,7 @@ def test_an_altered_journal_is_refused(tmp_path):
 
 def test_a_trial_ends_at_the_third_check_without_gain():
     given = SMALL_VAE | {"learning_rate": 0.05, "latent_dim": 4, "l2": 0.001, "beta": 0.1}
-    search = search_for("multivae", given, max_epochs=500)
+    search = search_for("multivae", given, max_epochs=500, prune=False)
     [trial] = search.run(TASK)
     epochs, scores = zip(*trial.curve, strict=True)
     assert list(epochs) == list(range(5, trial.epochs + 20, 5))
@@ -263,7 +273,7 @@ def test_tuning_without_a_validation_set_is_refused():
 
 def test_pruning_saves_epochs_and_can_be_turned_off():
     given = SMALL_VAE | {"learning_rate": [0.03, 0.02, 0.01, 1e-4, 2e-4, 3e-4]}
-    given |= {"latent_dim": 4, "l2": 0.001, "beta": 0.1, "epochs": 40}
+    given |= {"latent_dim": 4, "l2": 0.001, "beta": 0.1, "epochs": 40, "average_weights": False}
     pruned, whole = (
         search_for("multivae", given, prune=prune).run(TASK) for prune in (True, False)
     )

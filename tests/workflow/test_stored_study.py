@@ -34,6 +34,7 @@ def trials(results, model):
 def test_it_runs_on_with_the_trials_that_hold_and_says_why_it_repeats_others(tmp_path):
     shutil.copytree(STORED, tmp_path / "study")
     study = Study(tmp_path / "study", yaml.safe_load((STORED / "old.yaml").read_text()), "old")
+    study.config["models"]["multidae"]["average_weights"] = False  # as that release trained
     console = study.run()
     for model in ("puresvd", "multidae"):
         assert f"tune shop {model} 1: Kept the 4 trials" in console

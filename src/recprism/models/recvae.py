@@ -13,7 +13,7 @@ from recprism.models.base import Epochs
 from recprism.models.costs import Cost, Size, float_megabytes, network_megabytes
 from recprism.models.space import Choice, Probability, Range
 from recprism.training.autoencoder import Autoencoder
-from recprism.training.deferred import likelihoods, sparse, torch
+from recprism.training.deferred import backend, likelihoods, sparse, torch
 from recprism.training.trainer import GradientSettings
 
 _LAYERS = 5
@@ -71,9 +71,8 @@ class RecVAE(Autoencoder):
         super().start(interactions)
         self._renew_prior()
 
-    def resume(self, arrays: dict[str, np.ndarray]) -> None:
-        super().resume(arrays)
-        self._renew_prior()
+    def _changing(self) -> dict[str, torch.Tensor]:
+        return super()._changing() | {"last_posteriors": self.last_posteriors}
 
     def run_epoch(self) -> None:
         self._let_decoder_learn(False)
@@ -133,9 +132,10 @@ class RecVAE(Autoencoder):
 
     def _renew_prior(self) -> None:
         """Keeping every user's posterior spares each step a pass through the old encoder."""
-        everyone = torch.arange(len(self.rows), device=self.torch_device)
+        count = len(self.rows)
+        parts = np.split(np.arange(count), range(_USERS_AT_ONCE, count, _USERS_AT_ONCE))
+        blocks = (self.rows.take(backend.upload(part, self.torch_device), part) for part in parts)
         with torch.no_grad():
-            blocks = map(self.rows.take, everyone.split(_USERS_AT_ONCE))
             self.last_posteriors = torch.cat([self._posterior(rows, False) for rows in blocks])
 
     def _let_decoder_learn(self, learns: bool) -> None:

@@ -4,7 +4,6 @@ Autograd would keep several users × items temporaries. Here a likelihood overwr
 logits with its gradient, which two more products then pass on while it is still in the cache.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +15,7 @@ from recprism.training import backend
 from recprism.training.sparse import Rows
 
 _BLOCK_LOGITS = 2**20
-_LOG2_E = math.log2(math.e)
+_TINY = 1e-30
 
 
 @dataclass
@@ -33,14 +32,11 @@ Likelihood = Callable[[Tensor, Targets], Tensor]
 
 def multinomial(logits: Tensor, targets: Targets) -> Tensor:
     """Minus the log-softmax, summed over each user's items."""
-    flat = logits.view(-1)
-    own = _at(flat, targets)
-    peaks = logits.amax(-1, keepdim=True)
-    # On a CPU, powers of two take half the time of `exp` or `softmax`.
-    totals = torch.add(-_LOG2_E * peaks, logits, alpha=_LOG2_E, out=logits).exp2_().sum(-1).float()
-    logits *= (targets.counts / totals).to(logits.dtype)[..., None]
-    flat.scatter_add_(0, targets.positions, flat.new_full((1,), -1).expand(len(own)))
-    return (targets.counts * (peaks[..., 0] + totals.log())).sum() - own.sum()
+    shares = torch.softmax(logits, -1, out=logits).view(-1)
+    loss = -_at(shares, targets).clamp_(min=_TINY).log_().sum()
+    logits *= targets.counts.to(logits.dtype)[:, None]
+    shares.scatter_add_(0, targets.positions, shares.new_full(targets.positions.shape, -1))
+    return loss
 
 
 def multinomial_mixture(logits: Tensor, targets: Targets) -> Tensor:

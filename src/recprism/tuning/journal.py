@@ -1,6 +1,7 @@
 """The finished trials of one search, kept on disk so that no trial is run twice."""
 
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 
 from recprism.files import check_format, digest, read_json, reading, write_json
@@ -23,4 +24,10 @@ def read_journal(path: Path | None) -> list[Trial]:
 
 def write_journal(path: Path, trials: list[Trial]) -> None:
     records = [asdict(trial) for trial in trials]
-    write_json(path, {"format": FORMAT_VERSION, "checksum": digest(records), "trials": records})
+    header = {"format": FORMAT_VERSION, "release": version("recprism"), "checksum": digest(records)}
+    write_json(path, header | {"trials": records})
+
+
+def is_of_this_release(path: Path) -> bool:
+    content = read_json(path)
+    return isinstance(content, dict) and content.get("release") == version("recprism")

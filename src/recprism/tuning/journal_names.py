@@ -1,6 +1,7 @@
 """Where a search keeps its trials: `<search, data and seed>/<code>.json` among the journals."""
 
 import logging
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,13 +9,16 @@ import numpy as np
 
 from recprism.effectiveness.metrics import evaluate, longest_cutoff
 from recprism.effectiveness.ranking import NO_ITEM
+from recprism.errors import InputError
 from recprism.files import digest
 from recprism.interactions.matrices import Task
 from recprism.models.base import class_path, matrix_digest
+from recprism.tuning.journal import is_of_this_release
 from recprism.tuning.migration import adopt_earlier_journal
 from recprism.tuning.search import Search
 
 log = logging.getLogger(__name__)
+_JOURNALS = "[!.]*.json"
 
 
 def find_journal(folder: Path, search: Search, task: Task, code: str, earlier: Path) -> Path:
@@ -26,23 +30,33 @@ def find_journal(folder: Path, search: Search, task: Task, code: str, earlier: P
     journal = home / f"{digest([code, _metric_on_fixed_lists(search.tuning.metric, task)])}.json"
     if journal.exists():
         return journal
-    if any(home.glob("[!.]*.json")):
+    others = sorted(home.glob(_JOURNALS))
+    if any(map(_is_known_to_be_of_this_release, others)):
         log.warning(
             "The search starts again, because the code of the model, of the search or of %s has "
             "changed since its trials ran. They are kept in case that code comes back.",
             search.tuning.metric,
         )
     else:
-        adopt_earlier_journal(earlier, journal, search, task)
+        adopt_earlier_journal(others or sorted(earlier.glob(_JOURNALS)), journal, search, task)
     return journal
+
+
+def _is_known_to_be_of_this_release(journal: Path) -> bool:
+    with suppress(InputError):  # the migration reports a damaged one
+        return is_of_this_release(journal)
+    return False
 
 
 def _search_name(search: Search, task: Task) -> str:
     """The budget is left out, since a larger one continues the same journal."""
+    fixed = dict(search.fixed)
+    if fixed.get("average_weights") is None:  # release 0.3.0 named its searches without it
+        fixed.pop("average_weights", None)
     return digest(
         {
             "model": class_path(search.model),
-            "fixed": search.fixed,
+            "fixed": fixed,
             "space": {name: asdict(values) for name, values in search.space.items()},
             "tuning": search.tuning.model_dump(exclude={"trials", "table"}),
             "seed": search.seed,

@@ -1,4 +1,4 @@
-"""Taking over the trials of a format 1 journal, whose name does not say if they still hold.
+"""Taking over the trials of an earlier release, whose code may or may not give other results.
 
 They are kept if the search would propose them and end them as it did, and if some give the same
 scores again: the best trial in full, and those at the edges of the space up to their first score.
@@ -19,8 +19,8 @@ from recprism.tuning.trial import Trial, run_trial
 log = logging.getLogger(__name__)
 
 
-def adopt_earlier_journal(earlier: Path, journal: Path, search: Search, task: Task) -> None:
-    """Copy the longest journal in the folder `earlier` that holds, or say why none does."""
+def adopt_earlier_journal(earlier: list[Path], journal: Path, search: Search, task: Task) -> None:
+    """Copy the longest of the earlier journals that holds, or say why none does."""
     reasons = []
     for trials in sorted(_readable_journals(earlier), key=len, reverse=True):
         if reason := _other_search(trials, search) or _other_scores(trials, search, task):
@@ -37,12 +37,14 @@ def adopt_earlier_journal(earlier: Path, journal: Path, search: Search, task: Ta
 
 
 def _in_environment(trial: Trial, environment: dict[str, str]) -> Trial:
-    return replace(trial, device=environment["device"], precision=environment["precision"])
+    """Format 1 did not record it."""
+    device, precision = environment["device"], environment["precision"]
+    return trial if trial.device else replace(trial, device=device, precision=precision)
 
 
-def _readable_journals(folder: Path) -> list[list[Trial]]:
+def _readable_journals(paths: list[Path]) -> list[list[Trial]]:
     found = []
-    for path in sorted(folder.glob("[!.]*.json")):
+    for path in paths:
         try:
             found.append(read_journal(path))
         except InputError:
@@ -56,10 +58,12 @@ def _other_search(trials: list[Trial], search: Search) -> str | None:
         earlier = trials[:number]
         if trial.proposed_by == "usual":
             proposed = propose(search.space, [], search.seed, trial.settings)
+        elif trial.proposed_by == "local":
+            proposed = search.next_trial(earlier)
         else:
             proposed = propose(search.space, earlier, search.seed)
         if proposed is None or proposed.settings != trial.settings:
-            return "they were drawn from other search ranges"
+            return "they were drawn from other search ranges, or in another order"
         if not _ends_alike(trial, earlier, search):
             return "they ran under other `tuning` settings"
     return None
@@ -87,7 +91,7 @@ def _other_scores(trials: list[Trial], search: Search, task: Task) -> str | None
         curve = trial.curve if trial is best else trial.curve[:1]
         again = Trial(trial.settings, trial.proposed_by)
         rule = replace(search.stopping_rule([]), last_epoch=int(curve[-1][0]) if curve else None)
-        run_trial(again, search.model_for(again), task, rule)
+        run_trial(again, search.model_for(again, trial.precision), task, rule)
         if _scores(again.curve, again.score) != _scores(curve, trial.score):
             return (
                 f"trial {number} no longer gives the scores that it gave, so the model, "

@@ -62,7 +62,7 @@ def _record(space: Space, trials: list[Trial]) -> tuple[Counter[Move], Move | No
         [name] = [name for name in space if trial.settings[name] != before.settings[name]]
         old, new = before.settings[name], trial.settings[name]
         move = Move(name, _direction(space[name], old, new))
-        margin = LEAST_GAIN * merit(before)
+        margin = LEAST_GAIN * abs(merit(before))
         # A setting that made no difference one way will hardly make one the other way.
         is_flat = abs((trial.score or 0) - (before.score or 0)) < margin / 2
         if origin is trial or is_flat:

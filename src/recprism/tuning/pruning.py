@@ -39,7 +39,7 @@ def _lags_its_origin(trial: Trial, origin: Trial) -> bool:
     slowness = max(1, pace(origin.settings) / pace(trial.settings))
     if epoch / slowness < origin.curve[0][0]:
         return False
-    then = _best_by(origin, epoch / slowness)
+    then = min(_best_by(origin, epoch / slowness), final)  # with fixed epochs, it may have fallen
     return then - _best_by(trial, epoch) > final - then + _CLEAR_LAG * final
 
 

@@ -75,7 +75,7 @@ class Search:
             check_storable(self.model, self.fixed, task.training, self.device)
         resumed, started = len(trials), time.monotonic()
         while len(trials) < self.tuning.trials:
-            trial = self._propose(trials)
+            trial = self.next_trial(trials)
             if trial is None:
                 log.info("ended after %d trials: no other settings exist", len(trials))
                 break
@@ -120,7 +120,7 @@ class Search:
             warm_up_epochs=getattr(self.model, "warm_up_epochs", 0) if self.tuning.prune else 0,
         )
 
-    def _propose(self, earlier: list[Trial]) -> Trial | None:
+    def next_trial(self, earlier: list[Trial]) -> Trial | None:
         if not self.tuning.prune:
             return propose(self.space, earlier, self.seed)
         move = propose_move(self.space, earlier, self._relative_cost)
