@@ -14,10 +14,12 @@ models:
   multivae-ica: {of: multivae, lens: ica}
   multivae-tags: {of: multivae, lens: tags}
   betavae: {}
-  macridvae: {}
-  # These two widths are fixed, since the measures of wider codes would take hours.
+  # At its defaults. With `{}`, its searches would take longer than all the rest of the study.
+  macridvae: {latent_dim: 7, batch_size: 128, learning_rate: 0.001, l2: 0.00003, beta: 2,
+              keep_probability: 0.5, prior_std: 0.075, epochs: 50}
+  # These two widths are fixed, since the measures of wider codes take long.
   ama: {latent_dim: 40}
-  elsa: {latent_dim: 128}
+  elsa: {latent_dim: 64}
   elsa-ica: {of: elsa, lens: ica}
 
-tuning: {trials: 15}
+tuning: {trials: 10}
