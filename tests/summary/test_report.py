@@ -168,6 +168,16 @@ def test_every_figure_fits_a_page_or_a_column_and_explains_its_marks(tmp_path):
         assert len(figures[name].legends[0].texts) >= 3
 
 
+def test_a_figure_too_tall_for_a_page_is_also_drawn_for_each_dataset(tmp_path):
+    study = study_of(["puresvd", "multivae", "multidae", "betavae"], list("abcde"), seeds=[1])
+    figures = dict(draw_figures(invent(tmp_path, study)))
+    assert figures["column/nulls"].get_figheight() > 9
+    parts = {name: figure for name, figure in figures.items() if name.startswith("by-dataset/")}
+    assert {f"by-dataset/{name}/column/nulls" for name in "abcd"} <= parts.keys()
+    assert all(figure.get_figheight() <= 9 for figure in parts.values())
+    assert parts["by-dataset/c/column/nulls"].axes[0].get_title("left") == "c"
+
+
 def test_the_answers_say_what_a_lens_changes(tmp_path):
     study = study_of({"puresvd": {}, "x": {"of": "puresvd", "lens": "ica"}}, metrics=["mig"])
     [answer] = answers(tmp_path, study, values=lambda _, m, __: {"mig": 0.8 if m == "x" else 0.3})

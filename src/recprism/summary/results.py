@@ -1,5 +1,6 @@
 """A study's finished runs, read from the files that its outline names and from no others."""
 
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
@@ -136,6 +137,12 @@ class Results:
             for model in self.models
         }
         self.runs = [run for runs in self._runs.values() for run in runs]
+
+    def only(self, dataset: DatasetResults) -> "Results":
+        part = copy(self)
+        part.datasets = [dataset]
+        part.runs = [run for run in self.runs if run.dataset is dataset]
+        return part
 
     @property
     def headline_metrics(self) -> list[str]:

@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 
 PAGE, COLUMN = 7.0, 3.3
 """In inches, the widths of the text and of one column in a paper of two columns."""
+PAGE_HEIGHT = 9.0
 MUTED = "#666666"
 _FALLBACK_FONTS = (
     "Noto Sans CJK JP",
@@ -89,6 +90,6 @@ def write_figures(folder: Path, drawings: Iterable[tuple[str, Figure]]) -> None:
             if layout := figure.get_layout_engine():
                 layout.execute(figure)  # once, and not for each format
                 figure.set_layout_engine(None)
-            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             figure.savefig(folder / f"{name}.png")
             figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
