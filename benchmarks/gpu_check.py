@@ -18,7 +18,7 @@ from benchmarks.training import GROUPS, build, plain_step
 from recprism.effectiveness.metrics import evaluate
 from recprism.effectiveness.ranking import top_items
 from recprism.models.base import as_array
-from recprism.training.backend import upload
+from recprism.training.backend import repeatable, upload
 from tests.models import examples
 
 TRAIN, HELD_OUT = examples.clustered(n_users=600, n_items=300)
@@ -58,7 +58,7 @@ def count_waits(model):
     """How often the host waits for the card in one step."""
     users = np.arange(32)
     batch = upload(users, model.torch_device)
-    with warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True) as caught, repeatable(model.torch_device):
         warnings.simplefilter("always")
         torch.cuda.set_sync_debug_mode("warn")
         model.take_step(model.loss, batch, users)

@@ -146,6 +146,14 @@ def test_a_resumed_fit_has_the_digits_of_an_undisturbed_one(name, done, tmp_path
     np.testing.assert_array_equal(scores(resumed), scores(whole))
 
 
+def test_a_fit_resumes_from_a_snapshot_of_another_kind_of_device():
+    first, resumed = examples.build("multivae", epochs=2), examples.build("multivae", epochs=3)
+    first.fit(TRAIN)
+    as_of_a_gpu = first.snapshot() | {"generator": np.zeros(16, np.uint8)}
+    fit_model(resumed, SPLIT, resumed=(2, as_of_a_gpu))
+    assert resumed.steps == first.steps * 3 / 2
+
+
 @every_iterative_model
 def test_validating_between_epochs_does_not_change_training(name, build, fitted):
     model = build(name)

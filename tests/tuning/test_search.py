@@ -14,6 +14,7 @@ from recprism.errors import InputError
 from recprism.interactions.matrices import Task
 from recprism.models import decomposition
 from recprism.models.base import as_array, model_class
+from recprism.models.multivae import MultiVAE, MultiVAESettings
 from recprism.models.space import Choice, Range
 from recprism.models.table import MODELS
 from recprism.study.model_entries import ModelEntry, make_recipe
@@ -117,6 +118,19 @@ def test_only_the_default_search_averages_weights_unasked(prune, given, used):
     trials = search.run(TASK)
     assert search.outcome(trials)["settings"]["average_weights"] is used
     assert search.model_for(trials[0]).settings.average_weights is used
+
+
+def test_a_none_that_the_user_chose_is_kept():
+    class Clipped(MultiVAE):
+        class Settings(MultiVAESettings):
+            clip: float | None = 5.0
+
+    assert Search(Clipped, {"clip": None}, {}, TuningSettings(), 0).constants == {"clip": None}
+
+
+def test_four_models_are_averaged_unasked():
+    averaged = {name for name in MODELS if search_for(name).constants.get("average_weights")}
+    assert averaged == {"multidae", "multivae", "betavae", "macridvae"}
 
 
 @pytest.mark.parametrize("name", MODELS)

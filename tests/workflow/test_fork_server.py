@@ -89,7 +89,12 @@ def test_forks_draw_their_own_random_numbers(start):
 
 @pytest.mark.parametrize(
     "variables",
-    [{"OMP_NUM_THREADS": "2"}, {fork_server.PREFIX: os.sep}, {fork_server.ADDRESS: "absent"}],
+    [
+        {"OMP_NUM_THREADS": "2"},
+        {fork_server.PREFIX: os.sep},
+        {fork_server.ADDRESS: "absent"},
+        {fork_server.ADDRESS: "long" * 50},
+    ],
 )
 def test_a_job_that_the_server_does_not_suit_runs_by_itself(start, variables):
     assert json.loads(start(IS_FORKED, **variables).communicate()[0]) is False

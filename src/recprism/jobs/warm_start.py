@@ -21,8 +21,10 @@ def _server_suits() -> bool:
 
 def _hand_over(address: str) -> None:
     with socket.socket(socket.AF_UNIX) as connection:
-        if connection.connect_ex(address):
-            return  # the server is still importing
+        try:
+            connection.connect(address)
+        except OSError:
+            return  # the server is still importing, or could not start
         socket.send_fds(connection, [b"\n"], STREAMS)
         request = {
             "arguments": sys.argv,

@@ -104,7 +104,8 @@ class AMA(GradientModel):
 
     def attention(self, histories: csr_array) -> np.ndarray:
         """Equation 8 as facets × the entries of `histories`."""
-        return as_array(self._attention(sparse.Rows.from_matrix(histories, self.torch_device)))
+        with backend.repeatable(self.torch_device):
+            return as_array(self._attention(sparse.Rows.from_matrix(histories, self.torch_device)))
 
     def winning_facets(self, encoded: torch.Tensor, items: np.ndarray) -> np.ndarray:
         """The facet that gives its score to each of users × k items."""

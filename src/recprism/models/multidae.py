@@ -16,7 +16,7 @@ from recprism.training.trainer import GradientSettings
 
 HiddenLayers = Annotated[int, Field(ge=0, le=6)]
 # The cheapest trial that is still good: with averaged weights, a high rate costs little accuracy.
-QUICK_START = {
+QUICK_START: dict[str, Any] = {
     "average_weights": True,
     "learning_rate": 0.01,
     "batch_size": 256,

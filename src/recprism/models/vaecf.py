@@ -24,3 +24,4 @@ class VAECFSettings(MultiVAESettings):
 class VAECF(MultiVAE):
     Settings = VAECFSettings
     title = "VAE-CF"
+    usual = {"average_weights": None}  # a baseline, trained as the others are

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils import deterministic
 
 from recprism.errors import InputError
 
@@ -41,16 +42,22 @@ def repeatable(device: torch.device) -> Iterator[None]:
     if not is_gpu(device) or torch.are_deterministic_algorithms_enabled():
         yield
         return
-    torch.use_deterministic_algorithms(True, warn_only=True)  # a plug-in may need other kernels
+    # `use_deterministic_algorithms` would import the compiler. A plug-in may need other kernels.
+    torch.set_deterministic_debug_mode("warn")
+    was_filling = deterministic.fill_uninitialized_memory  # type: ignore[attr-defined]
+    deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     try:
         yield
     finally:
-        torch.use_deterministic_algorithms(False)
+        torch.set_deterministic_debug_mode("default")
+        deterministic.fill_uninitialized_memory = was_filling  # type: ignore[attr-defined]
 
 
 def upload(array: np.ndarray, device: torch.device) -> Tensor:
     """Indices on the device, without waiting for the work that is queued there."""
-    return torch.tensor(array, dtype=torch.int64).to(device, non_blocking=True)
+    indices = torch.tensor(array, dtype=torch.int64)
+    is_pinned = device.type == "cuda" and torch.cuda.is_available()
+    return (indices.pin_memory() if is_pinned else indices).to(device, non_blocking=True)
 
 
 def multiply(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:

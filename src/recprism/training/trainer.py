@@ -87,8 +87,11 @@ class GradientModel(IterativeModel):
     def resume(self, arrays: dict[str, np.ndarray]) -> None:
         for name, tensor in self._changing().items():
             tensor.detach().copy_(torch.tensor(arrays[name]))
-        self.generator.set_state(torch.tensor(arrays["generator"]))
         self.steps = int(arrays["steps"])
+        if len(arrays["generator"]) == len(self.generator.get_state()):
+            self.generator.set_state(torch.tensor(arrays["generator"]))
+        else:  # saved on another kind of device, whose generator differs
+            self.generator.manual_seed(self.seed + self.steps)
 
     def _changing(self) -> dict[str, torch.Tensor]:
         dense = {

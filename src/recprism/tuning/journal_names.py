@@ -51,7 +51,9 @@ def _is_known_to_be_of_this_release(journal: Path) -> bool:
 def _search_name(search: Search, task: Task) -> str:
     """The budget is left out, since a larger one continues the same journal."""
     fixed = dict(search.fixed)
-    if fixed.get("average_weights") is None:  # release 0.3.0 named its searches without it
+    # Where the setting changes nothing, a search keeps the name that release 0.3.0 gave it.
+    is_averaged = fixed.get("average_weights")
+    if is_averaged is None or not (is_averaged or search.tuning.prune):
         fixed.pop("average_weights", None)
     return digest(
         {

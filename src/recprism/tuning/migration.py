@@ -54,11 +54,12 @@ def _readable_journals(paths: list[Path]) -> list[list[Trial]]:
 
 def _other_search(trials: list[Trial], search: Search) -> str | None:
     """Releases may differ in the usual settings, so any within the space will do."""
+    has_moves = any(trial.proposed_by == "local" for trial in trials)
     for number, trial in enumerate(trials):
         earlier = trials[:number]
         if trial.proposed_by == "usual":
             proposed = propose(search.space, [], search.seed, trial.settings)
-        elif trial.proposed_by == "local":
+        elif has_moves:
             proposed = search.next_trial(earlier)
         else:
             proposed = propose(search.space, earlier, search.seed)

@@ -45,11 +45,15 @@ class Search:
 
     @property
     def constants(self) -> dict[str, Any]:
-        """`fixed`, where the default search gives a setting that is None its usual value."""
-        usual = self.model.usual if self.tuning.prune else {}
-        return {
-            name: usual.get(name) if value is None else value for name, value in self.fixed.items()
-        }
+        """`fixed`, where the default search gives its usual value to a setting left at None."""
+        usual, fields = (
+            self.model.usual if self.tuning.prune else {},
+            self.model.Settings.model_fields,
+        )
+        unset = [
+            name for name, value in self.fixed.items() if value is fields[name].default is None
+        ]
+        return self.fixed | {name: usual.get(name) for name in unset}
 
     def run(
         self,

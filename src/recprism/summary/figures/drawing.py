@@ -37,7 +37,8 @@ def draw_figures(results: Results) -> Iterator[tuple[str, Figure]]:
 
 
 def _draw(plan: FigurePlan, results: Results, width: float) -> Figure:
-    painters = _STACKED | {
+    painters: dict[str, Callable[..., Figure]] = {
+        **_STACKED,
         "correlations": lambda _, **content: draw_correlations(**content),
         "facet_use": draw_facet_use,
         "facet_counts": draw_facet_counts,
