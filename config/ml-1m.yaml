@@ -14,12 +14,11 @@ models:
   multivae-ica: {of: multivae, lens: ica}
   multivae-tags: {of: multivae, lens: tags}
   betavae: {}
-  # At its defaults. With `{}`, its searches would take longer than all the rest of the study.
+  # These two are at their defaults. With `{}`, their searches take longer than all the rest.
   macridvae: {latent_dim: 7, batch_size: 128, learning_rate: 0.001, l2: 0.00003, beta: 2,
               keep_probability: 0.5, prior_std: 0.075, epochs: 50}
-  # These two widths are fixed, since the measures of wider codes take long.
-  ama: {latent_dim: 40}
-  elsa: {latent_dim: 64}
+  ama: {latent_dim: 40, learning_rate: 0.001, alpha: 10, l2: 0.001, keep_probability: 0.6}
+  elsa: {latent_dim: 64}  # the measures of a wider code take long
   elsa-ica: {of: elsa, lens: ica}
 
 tuning: {trials: 10}
