@@ -2,10 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 pytest_plugins = ["tests.devices"]
 
+torch.set_num_threads(1)  # on tiny matrices, the workers' threads would only wait for each other
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
