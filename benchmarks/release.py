@@ -43,7 +43,8 @@ print(min(times))
 def python(tree, folder, *arguments, **variables):
     environment = os.environ | {"PYTHONPATH": str(tree / "src")} | variables
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+    options = {"cwd": folder, "env": environment, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.check_output(command, **options)
 
 
 def epoch_seconds(trees, folder, layers):
