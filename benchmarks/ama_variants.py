@@ -60,7 +60,9 @@ def main():
     split = recprism.Dataset(path, split="given").split(seed=args.seed)
     print_header("Variant", "ndcg_full@50")
     for name in args.variants:
-        model = recprism.fit(VARIANTS[name], split, device="cpu", **SETTINGS, **TRAINING)
+        model = recprism.fit(
+            VARIANTS[name], split, device="cpu", progress=False, **SETTINGS, **TRAINING
+        )
         print_row(name, f"{100 * model.evaluate(split, ['ndcg_full@50'])['ndcg_full@50']:.2f}")
 
 
