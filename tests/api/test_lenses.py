@@ -157,7 +157,7 @@ def test_without_tags_items_alone_describe_a_dimension(ratings):
 def test_a_tags_lens_gives_named_controls_and_is_measured_on_other_users(model, split):
     clear = model.with_lens("tags")
     described = clear.describe()
-    assert set(described.name[described.supervised]) <= set(GENRES)
+    assert set(described.name[described.supervised]) == set(GENRES)
     name = described.name["z1"]
     steered = clear.recommend(k=3, steer={name.upper(): 6})
     assert steered.equals(clear.recommend(k=3, steer={"z1": 6}))
@@ -166,6 +166,17 @@ def test_a_tags_lens_gives_named_controls_and_is_measured_on_other_users(model, 
     assert len(result.users) > 50
     assert not is_taught(result.users).any()
     assert "Supervised" in str(result)
+
+
+def test_a_tag_that_the_others_determine_gets_an_axis_unless_the_size_is_fixed():
+    shares = np.random.default_rng(0).dirichlet(np.ones(4), 400)
+    targets = pd.DataFrame(shares, map(str, range(400)), TASTES).assign(unheard=0)
+    states = shares @ np.random.default_rng(1).normal(size=(4, 3))
+    lens = fit_lens(states, LensSettings(kind="tags"), 0, targets)
+    assert lens.names == TASTES
+    assert np.corrcoef(lens.codes(states).T, shares.T)[:4, 4:].diagonal().min() > 0.999
+    fixed = fit_lens(states, LensSettings(kind="tags", dimensions=3), 0, targets)
+    assert fixed.codes(states).shape == (400, 3)
 
 
 def test_the_contributions_of_a_linear_model_add_up(mixed):

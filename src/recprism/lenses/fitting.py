@@ -38,7 +38,7 @@ def fit_lens(
             if settings.kind == "ica":
                 axes = independent_axes(white, seed)
             else:
-                axes, names = _supervised(white, targets)
+                axes, names = _supervised(white, targets, may_widen=settings.dimensions is None)
             encoder, decoder = whitening.forward @ axes, axes.T @ whitening.backward
             bias = np.zeros(len(decoder))
     codes = Lens(settings, whitening.mean, encoder, bias, decoder, names).codes(states)
@@ -60,11 +60,13 @@ def untrained(settings: LensSettings) -> LensSettings | None:
     return settings.model_copy(update={"steps": 0}) if settings.kind == "sae" else None
 
 
-def _supervised(white: np.ndarray, targets: pd.DataFrame | None) -> tuple[np.ndarray, list[str]]:
+def _supervised(
+    white: np.ndarray, targets: pd.DataFrame | None, may_widen: bool
+) -> tuple[np.ndarray, list[str]]:
     if targets is None or targets.columns.empty:
         raise InputError("The tags lens needs tags or factors, and this dataset has none.")
     taught = is_taught(targets.index)
-    axes, chosen = regressed_axes(white[taught], targets[taught].to_numpy(float))
+    axes, chosen = regressed_axes(white[taught], targets[taught].to_numpy(float), may_widen)
     return axes, [str(targets.columns[column]) for column in chosen]
 
 

@@ -13,7 +13,7 @@ class LensSettings(Settings):
     kind: LensKind
     """ica: independent components. tags: an axis for each factor. sae: a sparse autoencoder."""
     dimensions: int | None = Field(None, ge=2, le=4096)
-    """The size of the new code. By default the old one's, up to 128; for sae, twice that."""
+    """The new code's size. By default the old one's up to 128; sae doubles it, and tags may add."""
     unit_length: bool = False
     """Scale each code to length 1 first, for codes that grow with the length of the history."""
     active: PositiveInt = 8
