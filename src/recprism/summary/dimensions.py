@@ -13,12 +13,16 @@ _RUN = ("dataset", "model", "seed")
 def described_dimensions(results: Results, run: Run) -> list[dict[str, Any]]:
     """A run's dimensions, with their stability over the entry's other seeds if it has any."""
     rows = run.files["dimensions"]["dimensions"]
-    others = [o for o in results.runs_of(run.dataset, run.model) if o.files and o.seed != run.seed]
+    others = other_seeds(results, run)
     if not others:
         return rows
     own, *rest = (each.folder / "codes.parquet" for each in (run, *others))
     found_again = stability(read_indexed(own), map(read_indexed, rest))
     return [row | {"stability": value} for row, value in zip(rows, found_again, strict=True)]
+
+
+def other_seeds(results: Results, run: Run) -> list[Run]:
+    return [o for o in results.runs_of(run.dataset, run.model) if o.files and o.seed != run.seed]
 
 
 def dimension_sheet(results: Results) -> Sheet:

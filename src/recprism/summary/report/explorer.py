@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recprism.summary.dimensions import described_dimensions
+from recprism.summary.dimensions import described_dimensions, other_seeds
 from recprism.summary.results import Results, Run
 
 _SHOWN = (
@@ -51,6 +51,7 @@ def _model(
         "title": f"{run.model.title}{where}",
         "run": f"results/{results.name}/runs/{run.dataset.name}/{run.model.name}/{run.seed}",
         "dimensions": [{key: row[key] for key in _SHOWN} for row in described],
+        "has_other_seeds": bool(other_seeds(results, run)),
         "amounts": examples["amounts"],
         "users": users,
     }

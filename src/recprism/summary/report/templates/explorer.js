@@ -34,7 +34,8 @@
     part("h3").textContent = `${chosen.dimension}: ${chosen.name}`;
     let facts = `It holds ${(100 * chosen.variance_share).toFixed(1)}% of the variance between users.`;
     if (chosen.stability !== null) {
-      facts += ` Its stability is ${chosen.stability.toFixed(2)}, where 1 means that other seeds find the same dimension.`;
+      const others = model.has_other_seeds ? "other seeds find" : "other starts of the lens, on this one model, find";
+      facts += ` Its stability is ${chosen.stability.toFixed(2)}, where 1 means that ${others} the same dimension.`;
     }
     part(".facts").textContent = facts;
     for (const end of ["high", "low"]) {
