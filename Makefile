@@ -1,5 +1,6 @@
 # Each target builds the environment that it needs.
-SYSTEM_PYTHON ?= python3
+SYSTEM_PYTHON ?= python$(shell cat .python-version)
+RECBOLE_PYTHON ?= python3.11
 # TORCH=cpu installs torch without the 4 GB of CUDA libraries that it brings on Linux.
 TORCH ?= default
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -36,8 +37,10 @@ gpu-check: install
 bench: install .venv-recbole/.installed
 	$(PYTHON) -m benchmarks
 
-.venv/.installed: requirements.lock pyproject.toml
-	$(SYSTEM_PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(SYSTEM_PYTHON) -m venv --clear .venv
+
+.venv/.installed: .venv/pyvenv.cfg requirements.lock pyproject.toml
 ifeq ($(TORCH),cpu)
 	$(PYTHON) -m pip install --no-deps --index-url $(TORCH_CPU_INDEX) $$(grep ^torch== requirements.lock)
 endif
@@ -47,9 +50,9 @@ endif
 .venv/snakemake-%: | .venv/.installed
 	$(PYTHON) -m pip install --no-deps --target $@ snakemake==$*
 
-# RecBole needs older versions of NumPy, pandas and setuptools than RecPrism does.
+# RecBole needs older versions of NumPy, pandas and setuptools than RecPrism does, and so of Python.
 .venv-recbole/.installed:
-	$(SYSTEM_PYTHON) -m venv .venv-recbole
+	$(RECBOLE_PYTHON) -m venv .venv-recbole
 	.venv-recbole/bin/python -m pip install \
 		torch==2.13.0 recbole==1.2.1 numpy==1.26.4 'setuptools<80' 'pandas<3'
 	touch $@

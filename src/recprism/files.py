@@ -34,7 +34,7 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} does not exist.")
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         raise InputError(f"{path} is damaged ({error}). Delete it and run again.") from error
@@ -64,21 +64,21 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_text(encoding="utf-8"))
 
 
-def write_parquet(path: Path, table: "pa.Table") -> None:
+def write_parquet(path: Path, table: pa.Table) -> None:
     import pyarrow.parquet as pq
 
     with atomic(path) as scratch:
         pq.write_table(table, scratch, write_page_checksum=True)
 
 
-def read_parquet(path: Path) -> "pa.Table":
+def read_parquet(path: Path) -> pa.Table:
     import pyarrow.parquet as pq
 
     with reading(path):
         return pq.ParquetFile(path, page_checksum_verification=True).read()
 
 
-def read_indexed(path: Path) -> "pd.DataFrame":
+def read_indexed(path: Path) -> pd.DataFrame:
     """A Parquet file whose first column holds ids, as a frame indexed by them."""
     frame = read_parquet(path).to_pandas()
     return frame.set_index(frame.columns[0])

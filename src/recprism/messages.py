@@ -1,15 +1,13 @@
 """Text for people: a sentence for settings that pydantic refused, and labels that fit."""
 
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from recprism.errors import InputError, suggestion
 
-Block = TypeVar("Block", bound=BaseModel)
 
-
-def checked(schema: type[Block], values: Any) -> Block:
+def checked[Block: BaseModel](schema: type[Block], values: Any) -> Block:
     """Keyword arguments as a block of settings, or an InputError that names the mistake."""
     try:
         return schema.model_validate(values)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -25,7 +25,7 @@ from recprism.items.metadata import ItemMetadata
 from recprism.messages import checked
 from recprism.settings import checked_seed
 
-Data: TypeAlias = pd.DataFrame | pd.Series | dict[Any, Any] | str | os.PathLike[str]
+type Data = pd.DataFrame | pd.Series | dict[Any, Any] | str | os.PathLike[str]
 _THREADS = 2
 
 

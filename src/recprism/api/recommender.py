@@ -73,7 +73,7 @@ class Recommender:
         return self.trained.model.settings.model_dump(mode="json")
 
     def evaluate(
-        self, split: "Split", metrics: str | Iterable[str] = USUAL_METRICS
+        self, split: Split, metrics: str | Iterable[str] = USUAL_METRICS
     ) -> dict[str, float]:
         """Ranking metrics on the test set of the split that the model was fitted on."""
         names = [metrics] if isinstance(metrics, str) else list(metrics)
@@ -97,7 +97,7 @@ class Recommender:
         *,
         factors: pd.DataFrame | None = None,
         **settings: Any,
-    ) -> "Recommender":
+    ) -> Recommender:
         """The same recommendations from a code on new axes: "ica", "tags" or "sae".
 
         The tags lens learns from the items' tags, or from `factors` indexed by user id. Keywords
@@ -109,7 +109,7 @@ class Recommender:
         lens = put_lens(self.trained, chosen, seed, self.labels.factors, own).lens
         return Recommender(self.trained, self.labels, lens)
 
-    def describe(self, others: Iterable["Recommender | pd.DataFrame"] = ()) -> pd.DataFrame:
+    def describe(self, others: Iterable[Recommender | pd.DataFrame] = ()) -> pd.DataFrame:
         """A row for each dimension: its name, and the tags and items at its two ends.
 
         `stability` says how well it is found again in `others`: models, or their codes, from other
@@ -119,7 +119,7 @@ class Recommender:
         rows = describe_model(self._coded, self.labels, codes)
         return pd.DataFrame(rows).astype({"stability": float}).set_index("dimension")
 
-    def steering(self, split: "Split", **settings: Any) -> Steering:
+    def steering(self, split: Split, **settings: Any) -> Steering:
         """How well the dimensions steer towards each tag. Keywords are `users` and `rotations`."""
         chosen, seed = checked(SteeringSettings, settings), self.trained.model.seed
         groups = self.labels.factors
@@ -194,7 +194,7 @@ class Recommender:
         supervised = ", supervised" if kind == "tags" else ""
         return f"{text}; {kind} lens of {size} dimensions{supervised}"
 
-    def _own(self, split: "Split") -> SplitMatrices:
+    def _own(self, split: Split) -> SplitMatrices:
         has_same_ids = (split.users, split.items) == (self.users, self.items)
         if not has_same_ids or (split.matrices.history != self.trained.history).nnz:
             raise InputError(

@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
             print(f"  {line}", flush=True)
 
 
-def _missing_files(dataset: "Dataset") -> list[str]:
+def _missing_files(dataset: Dataset) -> list[str]:
     return [
         f"Not checked: {path} is missing. "
         + (f"Get it from {origin.url}" if origin.by_hand else "Add --download to fetch it.")
@@ -43,7 +43,7 @@ def _missing_files(dataset: "Dataset") -> list[str]:
     ]
 
 
-def _describe_stages(dataset: "Dataset", seed: int) -> Iterator[str]:
+def _describe_stages(dataset: Dataset, seed: int) -> Iterator[str]:
     """Each stage runs as its lines are asked for, so that they stand before a later error."""
     from recprism.datasets.describing import describe_factors, describe_spellings
 

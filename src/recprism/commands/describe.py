@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
     print("\n\n".join(map(_as_text, frame.reset_index().to_dict("records"))))
 
 
-def _other_seeds(run: Path) -> list["pd.DataFrame"]:
+def _other_seeds(run: Path) -> list[pd.DataFrame]:
     """The codes of the same entry with the other seeds that its study lists."""
     from recprism.api.study import open_study
     from recprism.files import read_indexed

@@ -54,7 +54,7 @@ class DatasetPlan:
         return {"settings": settings, "generated": str(self.generated)}
 
     @classmethod
-    def from_json(cls, content: dict[str, Any]) -> "DatasetPlan":
+    def from_json(cls, content: dict[str, Any]) -> DatasetPlan:
         return cls(DatasetSettings(**content["settings"]), Path(content["generated"]))
 
     @property

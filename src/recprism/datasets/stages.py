@@ -36,7 +36,7 @@ def split_pairs(plan: DatasetPlan, pairs: pa.Table, seed: int) -> tuple[pa.Table
     return split_interactions(pairs, plan.splitting, seed)
 
 
-def load_items(plan: DatasetPlan, pairs: pa.Table, threads: int = 1) -> "ItemMetadata":
+def load_items(plan: DatasetPlan, pairs: pa.Table, threads: int = 1) -> ItemMetadata:
     """The tags and titles of the items in these pairs."""
     from recprism.items.metadata import read_metadata
     from recprism.items.spelling import read_tag_list
@@ -50,7 +50,7 @@ def load_items(plan: DatasetPlan, pairs: pa.Table, threads: int = 1) -> "ItemMet
 
 def find_factors(
     plan: DatasetPlan, split: SplitMatrices, tags: pa.Table, relevance: pa.Table, seed: int
-) -> "Factors":
+) -> Factors:
     """From the researcher's own table, or else the genome's `relevance`, or else the tags."""
     from recprism.factors.users import factors_from_table, factors_from_tags
 

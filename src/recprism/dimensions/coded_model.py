@@ -36,7 +36,7 @@ class CodedModel:
 
     def with_lens(
         self, settings: LensSettings, seed: int, targets: pd.DataFrame | None = None
-    ) -> "CodedModel":
+    ) -> CodedModel:
         """`targets` are what a tags lens predicts, indexed by user id."""
         rows = self.sample
         if targets is not None:

@@ -31,7 +31,7 @@ class Factors:
         write_json(report, self.report)
 
     @classmethod
-    def read(cls, table: Path, report: Path) -> "Factors":
+    def read(cls, table: Path, report: Path) -> Factors:
         return cls(read_parquet(table), read_json(report))
 
     def to_frame(self) -> pd.DataFrame:

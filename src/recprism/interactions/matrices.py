@@ -80,11 +80,11 @@ class SplitMatrices:
         return Task(self.history, self.test, _filled_rows(self.train + self.validation))
 
     @classmethod
-    def read(cls, path: Path) -> "SplitMatrices":
+    def read(cls, path: Path) -> SplitMatrices:
         return cls.from_table(read_parquet(path))
 
     @classmethod
-    def from_table(cls, table: pa.Table) -> "SplitMatrices":
+    def from_table(cls, table: pa.Table) -> SplitMatrices:
         """From distinct rows of user, item and split, in any order."""
         (users, rows), (items, columns), (names, parts) = (
             encode(table[name]) for name in ("user", "item", "split")

@@ -18,7 +18,7 @@ def study_folder(name: str) -> str:
     return f"results/{name}"
 
 
-def sparing(table: "FileSettings | None", sheets: dict[str, str], folder: str) -> dict[str, str]:
+def sparing(table: FileSettings | None, sheets: dict[str, str], folder: str) -> dict[str, str]:
     """The study's CSV files by name, none of them the `table` that it takes its settings from."""
     if table is None:
         return sheets

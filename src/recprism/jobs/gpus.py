@@ -46,7 +46,7 @@ def _visible_gpus() -> dict[str, tuple[int, int]]:
     query = ["--query-gpu=index,uuid,memory.total,memory.free", "--format=csv,noheader,nounits"]
     try:
         listed = subprocess.check_output(["nvidia-smi", *query], text=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return {}
     allowed = os.environ[_VISIBLE].split(",") if _VISIBLE in os.environ else None
     rows = (line.split(", ") for line in listed.splitlines())

@@ -57,7 +57,7 @@ class Audit(Measurement):
             for name, matrix in self.evaluation.matrices.items()
         }
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """A heat map of each matrix."""
         from recprism.measures.heat_maps import heat_maps
 

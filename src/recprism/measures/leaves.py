@@ -29,7 +29,7 @@ class Leaves:
     share: np.ndarray
 
     @classmethod
-    def from_trees(cls, trees: list[dict[str, Any]]) -> "Leaves":
+    def from_trees(cls, trees: list[dict[str, Any]]) -> Leaves:
         """Flatten trees in the form of LightGBM's `dump_model`."""
         values: list[float] = []
         sides: list[float] = []

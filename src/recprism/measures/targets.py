@@ -24,7 +24,7 @@ class ProbeTargets:
     """For each factor, every user's class or bin, numbered from 0."""
 
     @classmethod
-    def of(cls, factors: pd.DataFrame) -> "ProbeTargets":
+    def of(cls, factors: pd.DataFrame) -> ProbeTargets:
         """A factor that has no target is left out."""
         found = {name: targets for name in factors if (targets := targets_of(factors[name]))}
         rows = [

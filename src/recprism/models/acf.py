@@ -1,7 +1,5 @@
 """ACF-BPR: attentive collaborative filtering over NCE item embeddings (Chen et al. 2017)."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 import numpy as np

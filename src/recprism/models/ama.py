@@ -1,7 +1,5 @@
 """AMA: an autoencoder with an attention head for each facet of a user's taste."""
 
-from __future__ import annotations
-
 import math
 from typing import Annotated, Any
 

@@ -1,7 +1,5 @@
 """AutoRec++: AutoRec (Sedhain et al. 2015) with a ReLU layer and a cross-entropy loss."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, ClassVar
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt

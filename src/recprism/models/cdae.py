@@ -1,7 +1,5 @@
 """CDAE: AutoRec++ with corrupted input and a vector for each user (Wu et al. 2016)."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from scipy.sparse import csr_array

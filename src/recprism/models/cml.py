@@ -1,7 +1,5 @@
 """CML: collaborative metric learning (Hsieh et al. 2017)."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 import numpy as np

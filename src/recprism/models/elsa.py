@@ -1,7 +1,5 @@
 """ELSA: a low-rank EASE whose item vectors have unit length (Vančura et al. 2022)."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """MacridVAE: one Gaussian code for each concept that items are sorted into (Ma et al. 2019)."""
 
-from __future__ import annotations
-
 import math
 from typing import Annotated, Any, ClassVar
 

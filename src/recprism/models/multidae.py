@@ -1,7 +1,5 @@
 """MultiDAE: a denoising autoencoder with a multinomial likelihood (Liang et al. 2018)."""
 
-from __future__ import annotations
-
 import math
 from typing import Annotated, Any, ClassVar
 

@@ -1,7 +1,5 @@
 """MultiVAE: MultiDAE with a Gaussian bottleneck (Liang et al. 2018)."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, ClassVar
 
 from pydantic import NonNegativeFloat, NonNegativeInt

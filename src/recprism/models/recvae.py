@@ -1,7 +1,5 @@
 """RecVAE: a VAE whose prior includes its own last posterior (Shenbin et al. 2020)."""
 
-from __future__ import annotations
-
 import math
 from typing import Annotated, Any
 

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ _NUMBER = r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?"
 _GROUP, _SPACE = r"-?[1-9]\d{0,2}", "[ '\u00a0\u202f]"
 _THOUSANDS = rf"{_GROUP},\d{{3}}"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-Cells: TypeAlias = pa.Array | pa.ChunkedArray
+type Cells = pa.Array | pa.ChunkedArray
 
 
 def matching(cells: Cells, pattern: str) -> np.ndarray:

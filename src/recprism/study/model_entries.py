@@ -59,7 +59,7 @@ class Recipe:
     def needs_search(self) -> bool:
         return bool(self.space) or stops_early(self.model, self.fixed)
 
-    def updated(self, values: dict[str, Any], *location: str) -> "Recipe":
+    def updated(self, values: dict[str, Any], *location: str) -> Recipe:
         """With these values fixed, or these lists and ranges searched."""
         fixed, space = dict(self.fixed), dict(self.space)
         for name, value in values.items():

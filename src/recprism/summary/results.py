@@ -138,7 +138,7 @@ class Results:
         }
         self.runs = [run for runs in self._runs.values() for run in runs]
 
-    def only(self, dataset: DatasetResults) -> "Results":
+    def only(self, dataset: DatasetResults) -> Results:
         part = copy(self)
         part.datasets = [dataset]
         part.runs = [run for run in self.runs if run.dataset is dataset]

@@ -1,7 +1,5 @@
 """A plain `torch.nn.Module` as a model: with tuning, early stopping, storage and devices."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The layers of an autoencoder from a user's sparse row to a logit for every item."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from typing import Any
 

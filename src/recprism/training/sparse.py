@@ -25,7 +25,7 @@ class Rows:
     n_items: int
 
     @classmethod
-    def from_matrix(cls, matrix: csr_array, device: torch.device) -> "Rows":
+    def from_matrix(cls, matrix: csr_array, device: torch.device) -> Rows:
         offsets, items = (backend.upload(part, device) for part in (matrix.indptr, matrix.indices))
         rows = cls(offsets, items, matrix.shape[1])
         rows.host_offsets = matrix.indptr
@@ -69,7 +69,7 @@ class Rows:
         flat = torch.zeros(len(self) * self.n_items, device=self.items.device)
         return flat.index_fill_(0, self.positions, 1).view(len(self), self.n_items)
 
-    def take(self, rows: Tensor, on_host: np.ndarray | None = None) -> "Rows":
+    def take(self, rows: Tensor, on_host: np.ndarray | None = None) -> Rows:
         """`on_host` is a copy of `rows`, which spares the wait for a GPU."""
         on_host = rows.cpu().numpy() if on_host is None else on_host
         host_lengths = self.host_offsets[on_host + 1] - self.host_offsets[on_host]
@@ -81,7 +81,7 @@ class Rows:
         torch.index_select(self.items, 0, sources, out=taken.items)
         return taken
 
-    def keep(self, entries: Tensor) -> "Rows":
+    def keep(self, entries: Tensor) -> Rows:
         """Only the entries marked True."""
         before = torch.cat([self.offsets.new_zeros(1), entries.cumsum(0)])
         return Rows(before[self.offsets], self.items[entries], self.n_items)

@@ -1,7 +1,5 @@
 """The training loop of every model that learns by gradient in torch."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Callable
