@@ -35,7 +35,7 @@ def run(args: Namespace) -> None:
     rows += [(*run[:2], str(run[2]), now.state, now.detail) for run, now in runs.items()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
     counts = Counter(now.state for now in runs.values())
     print(f"\n{folder}:", ", ".join(f"{n} {state}" for state, n in counts.items()), flush=True)
 

@@ -33,7 +33,7 @@ def _main_table(results: Results) -> str:
         for model in results.models
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
 
 
 def _cell(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> str:

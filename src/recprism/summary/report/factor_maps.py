@@ -28,7 +28,7 @@ def _factor_map(run: Run) -> Table:
     dimensions = [measures["dimensions"][at] for at in shown]
     signs = _signs(run, dimensions)
     rows = [
-        [Cell(factor), *map(_cell, shares, signs.get(factor, np.zeros(len(shown))), strict=False)]
+        [Cell(factor), *map(_cell, shares, signs.get(factor, np.zeros(len(shown))), strict=True)]
         for factor, shares in zip(measures["factors"], importance[shown].T, strict=True)
     ]
     part = f", {len(shown)} of {len(importance)} dimensions" if len(shown) < len(importance) else ""

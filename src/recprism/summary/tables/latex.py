@@ -49,7 +49,7 @@ def as_latex(table: Table) -> str:
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('l' if text else 'r' for text in table.text_columns)}}}",
         r"\toprule",
-        " & ".join(map(_heading, table.columns, table.text_columns, strict=False)) + r" \\",
+        " & ".join(map(_heading, table.columns, table.text_columns, strict=True)) + r" \\",
     ]
     for rows in table.groups:
         lines.append(r"\midrule")
