@@ -8,10 +8,9 @@ datasets:
 models:
   toppop: {}
   puresvd: {latent_dim: 20}
+  puresvd-ica: {of: puresvd, lens: ica}
   multivae: {latent_dim: 20, hidden_layers: 1, batch_size: 128, learning_rate: 0.001, l2: 0.0003,
              beta: 0.2, epochs: 100}
   multivae-ica: {of: multivae, lens: ica}
-  elsa: {latent_dim: 128, batch_size: 512, learning_rate: 0.02, epochs: 20}
-  elsa-ica: {of: elsa, lens: ica}
 
 measures: {rotations: 6, shuffles: 2}

@@ -117,7 +117,7 @@ def test_the_published_settings_replace_all_tuning(reference_folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "runs"), [("paper", 120), ("ml-1m", 60), ("quick", 6), ("ama", 48)]
+    ("name", "runs"), [("paper", 120), ("ml-1m", 60), ("quick", 5), ("ama", 48)]
 )
 def test_the_shipped_studies_are_valid(name, runs):
     assert len(load_study(BUNDLE / f"config/{name}.yaml").recipes) == runs
