@@ -86,10 +86,8 @@ def test_a_lens_changes_no_score_and_a_control_moves_its_dimension(name, split, 
         assert clear.user_codes().equals(model.with_lens(kind).user_codes())
         coded = CodedModel(clear.trained, clear.lens)
         encoded = clear.trained.model.encode(clear.trained.history[:9], np.arange(9))
-        change = coded.codes_of(coded.moved(encoded, 0.01 * coded.controls[1])) - coded.codes_of(
-            encoded
-        )
-        assert change[:, 1] == pytest.approx(0.01 * coded.deviations[1], rel=0.05)
+        change = coded.codes_of(coded.moved(encoded, coded.controls[1])) - coded.codes_of(encoded)
+        assert change[:, 1] == pytest.approx(coded.deviations[1], rel=0.01)
     # All dimensions at once, since a facet of AMA that scores no item best moves nothing.
     push = dict.fromkeys(model.user_codes().columns, 3)
     assert not model.recommend(steer=push).equals(model.recommend())

@@ -34,8 +34,9 @@ def test_lime_global_agrees_with_the_lime_package_at_the_papers_count(ours):
 
 
 def test_lime_global_is_steady_across_seeds_and_budgets(ours):
-    values = [
+    *usual, precise = (
         mean_js_distance(lime_limit(ours.probes, ours.codes, budget, np.random.default_rng(seed)))
-        for seed, budget in enumerate([1024, 1024, 1024, 10_240])
-    ]
-    assert np.ptp(values) < 0.01
+        for seed, budget in enumerate([1024] * 8 + [10_240])
+    )
+    assert np.std(usual, ddof=1) < 0.005
+    assert np.mean(usual) == pytest.approx(precise, abs=0.005)

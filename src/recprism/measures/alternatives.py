@@ -83,11 +83,11 @@ def fit_forests(
 
 
 def fit_logistic(codes: np.ndarray, targets: Iterable[np.ndarray]) -> list[Probe]:
-    regression, strengths = LogisticRegression(max_iter=1000), [0.01, 0.1, 1, 10]
+    regression, penalties = LogisticRegression(max_iter=1000), {"alpha": [100, 10, 1, 0.1]}
     return [
-        LogisticProbe(*_search(regression, {"C": strengths}, codes, target))
+        LogisticProbe(*_search(regression, penalties, codes, target))
         if target.dtype == bool
-        else RidgeProbe(*_search(Ridge(), {"alpha": [1 / c for c in strengths]}, codes, target))
+        else RidgeProbe(*_search(Ridge(), penalties, codes, target))
         for target in targets
     ]
 

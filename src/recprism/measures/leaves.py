@@ -69,7 +69,7 @@ class Leaves:
             for side in team:
                 credit[self.dimension[side], index, leaves] += portion
         used = np.unique(self.dimension)
-        credit = credit[used].reshape(len(used), -1)
+        of_used = credit[used].reshape(len(used), -1)
 
         share = self.share.astype(np.float32)[..., None]
         values = np.zeros(codes.shape, dtype=np.float32)
@@ -80,7 +80,7 @@ class Leaves:
             np.subtract(inside, share, out=terms[:DEPTH])
             for index, team in list(enumerate(teams))[DEPTH:]:
                 np.multiply(terms[teams.index(team[:-1])], terms[team[-1]], out=terms[index])
-            values[block, used] = (credit @ terms.reshape(credit.shape[1], -1)).T
+            values[block, used] = (of_used @ terms.reshape(of_used.shape[1], -1)).T
         return values
 
     def sweep(self, points: np.ndarray, grid: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

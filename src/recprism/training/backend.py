@@ -64,7 +64,7 @@ def multiply(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
     """left @ right, without gradient. In float32 NumPy's BLAS outruns torch's on a CPU."""
     if is_gpu(left.device) or left.dtype == torch.bfloat16:
         return torch.mm(left.detach(), right.detach(), out=out)
-    target = None if out is None else out.numpy()
+    target: Any = None if out is None else out.numpy()
     with np.errstate(all="ignore"):  # divergence is detected on the loss
         return torch.from_numpy(np.matmul(left.detach().numpy(), right.detach().numpy(), target))
 

@@ -75,7 +75,7 @@ class Rows:
         host_lengths = self.host_offsets[on_host + 1] - self.host_offsets[on_host]
         offsets = torch.cat([rows.new_zeros(1), self.lengths[rows].cumsum(0)])
         taken = Rows(offsets, self.items.new_empty(int(host_lengths.sum())), self.n_items)
-        taken.host_offsets = np.append(0, host_lengths.cumsum())
+        taken.host_offsets = np.cumulative_sum(host_lengths, dtype=np.int64, include_initial=True)
         sources = (self.offsets[rows] - offsets[:-1]).index_select(0, taken.owners)
         sources += torch.arange(len(sources), device=rows.device)
         torch.index_select(self.items, 0, sources, out=taken.items)

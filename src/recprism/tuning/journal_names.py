@@ -76,7 +76,7 @@ def _metric_on_fixed_lists(metric: str, task: Task) -> str:
     """
     targets, k = task.targets, longest_cutoff([metric])
     n_users, n_items = targets.shape
-    first_target = np.append(targets.indices, 0)[targets.indptr[:-1]]
+    first_target = np.concatenate([targets.indices, [0]])[targets.indptr[:-1]]
     lists = ((first_target - np.arange(n_users) % (k + 1))[:, None] + np.arange(k)) % n_items
     lists[:, n_items:] = NO_ITEM
     return f"{evaluate(lists, targets, [metric]).means.get(metric, 0):.9g}"
