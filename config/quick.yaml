@@ -7,10 +7,11 @@ datasets:
 # A study searches every setting that it does not fix, so the defaults are written out.
 models:
   toppop: {}
-  puresvd: {latent_dim: 20}
-  puresvd-ica: {of: puresvd, lens: ica}
   multivae: {latent_dim: 20, hidden_layers: 1, batch_size: 128, learning_rate: 0.001, l2: 0.0003,
              beta: 0.2, epochs: 100}
   multivae-ica: {of: multivae, lens: ica}
+  # A quarter of ELSA's default width, since the measures of a wide code take long.
+  elsa: {latent_dim: 32, batch_size: 512, learning_rate: 0.02, epochs: 20}
+  elsa-ica: {of: elsa, lens: ica}
 
 measures: {rotations: 6, shuffles: 2}
