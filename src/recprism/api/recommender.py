@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from recprism.api.model_files import labels_of_run, model_path
 from recprism.api.steering_result import Steering
+from recprism.api.threads import on_own_threads
 from recprism.dimensions.attribution import leading_dimensions
 from recprism.dimensions.coded_model import CodedModel
 from recprism.dimensions.controls import offset_of
@@ -48,10 +49,13 @@ Chunks = Iterable[tuple[slice, Any]]
 class Recommender:
     """What `fit`, `tune` and `load_model` give. Ids are text; a number stands for its digits."""
 
-    def __init__(self, trained: TrainedModel, labels: ItemLabels, lens: Lens | None = None) -> None:
+    def __init__(
+        self, trained: TrainedModel, labels: ItemLabels, lens: Lens | None = None, threads: int = 1
+    ) -> None:
         self.trained = trained
         self.labels = labels
         self.lens = lens
+        self.threads = threads
 
     @property
     def users(self) -> list[str]:
@@ -72,6 +76,7 @@ class Recommender:
         """Those that the model was fitted with, defaults included."""
         return self.trained.model.settings.model_dump(mode="json")
 
+    @on_own_threads
     def evaluate(
         self, split: Split, metrics: str | Iterable[str] = USUAL_METRICS
     ) -> dict[str, float]:
@@ -81,6 +86,7 @@ class Recommender:
         means = evaluate_model(self.trained.model, task, list(map(spell_metric, names)))[1].means
         return {name: means[spell_metric(name)] for name in names}
 
+    @on_own_threads
     def user_codes(self) -> pd.DataFrame:
         """Every user's code, indexed by user id, with the columns z1, z2, …"""
         codes = _by_id(self._coded.codes, self.users, "user")
@@ -90,6 +96,7 @@ class Recommender:
         """Every item's vector, indexed by item id. A lens does not change them."""
         return _by_id(as_array(self.trained.model.item_vectors()), self.items, "item")
 
+    @on_own_threads
     def with_lens(
         self,
         kind: LensKind,
@@ -107,8 +114,9 @@ class Recommender:
         seed = self.trained.model.seed if seed is None else checked_seed(seed)
         own = None if factors is None else factor_frame(factors.rename(index=str, columns=str))
         lens = put_lens(self.trained, chosen, seed, self.labels.factors, own).lens
-        return Recommender(self.trained, self.labels, lens)
+        return Recommender(self.trained, self.labels, lens, self.threads)
 
+    @on_own_threads
     def describe(self, others: Iterable[Recommender | pd.DataFrame] = ()) -> pd.DataFrame:
         """A row for each dimension: its name, and the tags and items at its two ends.
 
@@ -119,12 +127,14 @@ class Recommender:
         rows = describe_model(self._coded, self.labels, codes)
         return pd.DataFrame(rows).astype({"stability": float}).set_index("dimension")
 
+    @on_own_threads
     def steering(self, split: Split, **settings: Any) -> Steering:
         """How well the dimensions steer towards each tag. Keywords are `users` and `rotations`."""
         chosen, seed = checked(SteeringSettings, settings), self.trained.model.seed
         groups = self.labels.factors
         return Steering.of(measure_steering(self._coded, self._own(split), groups, chosen, seed))
 
+    @on_own_threads
     def recommend(
         self,
         user: Id | None = None,
@@ -151,6 +161,7 @@ class Recommender:
         history, encoded = self._encode_one(user, items)
         return self._frame(*self._rank(self._steered([(slice(0, 1), encoded)], steer), history, k))
 
+    @on_own_threads
     def explain(
         self,
         user: Id | None = None,

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import pandas as pd
+from pydantic import PositiveInt
 from tqdm import tqdm
 
 from recprism.api.recommender import Recommender
 from recprism.api.split import Split
+from recprism.api.threads import limited_threads
 from recprism.errors import InputError, suggestion
 from recprism.items.labels import ItemLabels
 from recprism.messages import checked
@@ -31,6 +33,7 @@ _TRIAL_COLUMNS = ("proposed_by", "status", "score", "epochs", "seconds")
 class _Hardware(Settings):
     device: Device
     precision: Precision
+    threads: PositiveInt
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +64,7 @@ def fit(
     *,
     device: Device = "auto",
     precision: Precision = "auto",
+    threads: int = 1,
     progress: bool = True,
     **settings: Any,
 ) -> Recommender:
@@ -68,18 +72,21 @@ def fit(
 
     Every setting has a default. The seed defaults to the split's.
     """
-    checked(_Hardware, {"device": device, "precision": precision})
+    checked(_Hardware, {"device": device, "precision": precision, "threads": threads})
     recipe, seed = _recipe(model, split, settings), _seed(seed, split)
     for name in settings.keys() & recipe.space.keys():
         raise InputError(f"{name}: `fit` takes one value. To try several, use `recprism.tune`.")
-    check_storable(recipe.model, recipe.fixed, split.matrices.test_task.training, device)
     learner = recipe.model(recipe.fixed, seed, device, precision)
     epochs = getattr(learner.settings, "epochs", None)
-    with _bar(f"Fitting {learner.display_name()}", epochs, "epoch", progress) as bar:
+    with (
+        _bar(f"Fitting {learner.display_name()}", epochs, "epoch", progress) as bar,
+        limited_threads(threads, recipe.model),
+    ):
+        check_storable(recipe.model, recipe.fixed, split.matrices.test_task.training, device)
         trained = fit_model(learner, split.matrices, after_epoch=lambda _: bar.update())
     metadata = split.metadata
     labels = ItemLabels.of(split.items, metadata.titles, metadata.tags, split.item_factors)
-    return Recommender(trained, labels)
+    return Recommender(trained, labels, threads=threads)
 
 
 def tune(
@@ -91,6 +98,7 @@ def tune(
     metric: str = "ndcg@100",
     device: Device = "auto",
     precision: Precision = "auto",
+    threads: int = 1,
     progress: bool = True,
     **settings: Any,
 ) -> SearchResult:
@@ -99,14 +107,17 @@ def tune(
     A keyword is a key of a config's `tuning`, such as `max_epochs`, or a setting of the model: a
     value fixes it, and a list or `{"low": …, "high": …}` replaces its search range.
     """
-    checked(_Hardware, {"device": device, "precision": precision})
+    checked(_Hardware, {"device": device, "precision": precision, "threads": threads})
     keys = (TuningSettings.model_fields.keys() - {"table"}) & settings.keys()
     own = {key: settings.pop(key) for key in keys}
     tuning = checked(TuningSettings, {"trials": trials, "metric": metric} | own)
     recipe, seed = _recipe(model, split, settings), _seed(seed, split)
     search = Search(recipe.model, recipe.fixed, recipe.space, tuning, seed, device, precision)
     task = split.matrices.validation_task
-    with _bar(f"Tuning {recipe.model.display_name()}", trials, "trial", progress) as bar:
+    with (
+        _bar(f"Tuning {recipe.model.display_name()}", trials, "trial", progress) as bar,
+        limited_threads(threads, recipe.model),
+    ):
 
         def show(done: list[Trial]) -> None:
             best = max(trial.score or 0 for trial in done)
@@ -121,6 +132,7 @@ def tune(
         progress=progress,
         device=device,
         precision=precision,
+        threads=threads,
         **outcome["settings"],
     )
     rows = [t["settings"] | {name: t[name] for name in _TRIAL_COLUMNS} for t in outcome["trials"]]

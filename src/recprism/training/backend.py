@@ -61,8 +61,11 @@ def upload(array: np.ndarray, device: torch.device) -> Tensor:
 
 
 def multiply(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
-    """left @ right, without gradient. In float32 NumPy's BLAS outruns torch's on a CPU."""
-    if is_gpu(left.device) or left.dtype == torch.bfloat16:
+    """left @ right, without gradient. In float32 NumPy's BLAS outruns torch's on one thread.
+
+    On several, the two libraries' idle threads would spin and take the cores from each other.
+    """
+    if is_gpu(left.device) or left.dtype == torch.bfloat16 or torch.get_num_threads() > 1:
         return torch.mm(left.detach(), right.detach(), out=out)
     target: Any = None if out is None else out.numpy()
     with np.errstate(all="ignore"):  # divergence is detected on the loss
