@@ -13,5 +13,3 @@ models:
   # A quarter of ELSA's default width, since the measures of a wide code take long.
   elsa: {latent_dim: 32, batch_size: 512, learning_rate: 0.02, epochs: 20}
   elsa-ica: {of: elsa, lens: ica}
-
-measures: {rotations: 6, shuffles: 2}

@@ -1,5 +1,6 @@
 """Text for people: a sentence for settings that pydantic refused, and labels that fit."""
 
+import re
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -41,7 +42,11 @@ def dimension_names(count: int) -> list[str]:
 
 def shortened(text: str, length: int) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    if len(text) <= length:
+        return text
+    kept = text[: length - 1]
+    # Half of a title's year says nothing.
+    return f"{re.sub(r' \(\d*$', '', kept)}…"
 
 
 def _keys(schema: Any, location: list[str]) -> list[str]:

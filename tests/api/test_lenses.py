@@ -14,6 +14,7 @@ from recprism.lenses.lens import keep_largest
 from recprism.lenses.regression import is_taught
 from recprism.lenses.settings import LensSettings
 from recprism.lenses.sparse_autoencoder import gradients
+from recprism.messages import shortened
 from recprism.models.base import Model, model_class
 from recprism.models.table import MODELS
 from tests.api.conftest import GENRES
@@ -150,6 +151,22 @@ def test_without_tags_items_alone_describe_a_dimension(ratings):
     assert (row["name"], row.high_tags) == (f"like {'; '.join(row.high_items[:2])}", [])
     with pytest.raises(recprism.InputError, match="needs tags"):
         model.with_lens("tags")
+
+
+def test_a_name_takes_its_example_from_the_items_that_have_its_tag():
+    ratings = planted_pairs().drop(columns="split")
+    tags = pd.DataFrame({"item": range(200), "tag": TASTES * 50})
+    is_rare = tags.item.map(ratings.item.value_counts()).rank(pct=True) < 0.7
+    data = recprism.Dataset(ratings, tags=tags[is_rare], factors={"clusters": 4})
+    names = recprism.fit("puresvd", data.split(), latent_dim=4).with_lens("ica").describe().name
+    examples = names.str.extract(r"^(\w+).*\(like (\d+)\)").dropna()
+    assert len(examples) >= 2
+    for tag, item in examples.to_numpy():
+        assert (is_rare[int(item)], tags.tag[int(item)]) == (True, tag)
+
+
+def test_a_title_is_not_cut_within_its_year():
+    assert shortened("Nightmare on Elm Street, A (1984)", 30) == "Nightmare on Elm Street, A…"
 
 
 def test_a_tags_lens_gives_named_controls_and_is_measured_on_other_users(model, split):

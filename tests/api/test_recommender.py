@@ -68,12 +68,27 @@ def test_an_explanation_adds_up_to_the_score(runs):
         ("ama", ["--user", "7"], "Unknown user id: '7'"),
         ("ama", ["--items", "i1", "x", "y"], "Unknown item id: 'x', 'y'"),
         ("ama", ["--user", "007", "-k", "0"], "at least 1"),
-        ("puresvd", ["--user", "007", "--steer", "z9=1"], "no dimension 'z9'. They are z1 to z4"),
+        ("puresvd", ["--user", "007", "--steer", "z9=1"], "(?s)no dimension 'z9'.*\n  z4   like"),
     ],
 )
 def test_mistakes_get_a_message(name, arguments, message, runs):
     with pytest.raises(SystemExit, match=message):
         main(["recommend", str(runs[name]), *arguments])
+
+
+def test_a_folder_above_the_runs_is_answered_with_them(runs):
+    with pytest.raises(SystemExit, match=r"(?s)Name one run.*shop/ama/1\n.*shop/puresvd/1"):
+        main(["describe", str(runs["ama"].parents[3])])
+
+
+def test_the_command_marks_the_items_that_steering_brought_in(runs, capsys):
+    model, command = recprism.load_model(runs["puresvd"]), ["recommend", str(runs["puresvd"])]
+    own, steered = (set(model.recommend("007", steer={"z2": n})["item"]) for n in (0, -9))
+    main([*command, "--user", "007", "--steer", "z2=-9"])
+    lines = capsys.readouterr().out.splitlines()
+    assert {line.split()[2] for line in lines if line.endswith("(new)")} == steered - own != set()
+    main([*command, "--user", "007", "--steer", "z2=0"])
+    assert "no new item" in capsys.readouterr().err
 
 
 def test_the_command_prints_what_python_returns(runs, capsys):

@@ -31,9 +31,13 @@ def test_the_readmes_python(capsys):
 def test_the_readmes_study_and_audit(tmp_path):
     study = Study(tmp_path).with_data()
     (tmp_path / "shop.yaml").write_text(blocks("README.md", "yaml")[0])
-    checked, _ = run_commands(study, blocks("README.md", "sh")[1])
+    commands = blocks("README.md", "sh")[1].replace("--user 7", "--user u7")
+    checked, _, described, steered = run_commands(study, commands)
     assert "jazz" in checked
-    metrics = pd.read_csv(tmp_path / "results/shop/metrics.csv").set_index("metric").value
+    assert described.startswith("z1  ")
+    assert " 10  " in steered
+    metrics = pd.read_csv(tmp_path / "results/shop/metrics.csv").query("model == 'puresvd'")
+    metrics = metrics.set_index("metric").value
 
     codes = pd.read_parquet(tmp_path / "results/shop/runs/shop/puresvd/41/codes.parquet")
     factors = pd.read_parquet(tmp_path / "results/shop/data/shop/41/factors.parquet")

@@ -79,4 +79,6 @@ def test_an_audit_of_sparse_noise_says_that_none_was_detected():
     )
     assert set(result.verdicts.values()) == {"within"}
     assert result.lime_global_p > 0.05
-    assert "none detected" in str(result)
+    assert "none detected, as the codes predict the factors no better" in " ".join(
+        str(result).split()
+    )

@@ -87,7 +87,7 @@ def test_the_answers_find_what_was_planted(tmp_path):
     assert "beats PureSVD with 30 of 30 seeds" in best
     assert "Test users with no history are left out: up to 10" in best
     assert null.startswith("PureSVD is above both nulls (0.")
-    assert "Within their nulls: MultiVAE. These runs would usually detect" in null
+    assert "Within their nulls: MultiVAE. If they beat the rotations by less than" in null
     assert effective.startswith("A strong link with NDCG@10")
     assert "rises with LIME-global" in interpretable
     assert "falls with SHAP-global" in interpretable

@@ -1,5 +1,6 @@
 """Recommend with a trained model, for a known user or a list of items."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
@@ -37,11 +38,15 @@ def run(args: Namespace) -> None:
     if args.json:
         print(frame.to_json(orient="records", force_ascii=False, indent=1))
         return
+    unsteered = set(recommender.recommend(args.user, items=args.items, k=args.k)["item"])
     width = max(map(len, frame["item"]), default=0)
     for row in frame.to_dict("records"):
-        print(f"{row['rank']:>3}  {row['score']:9.4f}  {row['item']:<{width}}  {row['title']}")
+        title = row["title"] + ("" if row["item"] in unsteered else "  (new)")
+        print(f"{row['rank']:>3}  {row['score']:9.4f}  {row['item']:<{width}}  {title}")
         if args.explain:
             print(f"{'':16}{_reasons(row)}")
+    if args.steer and unsteered == set(frame["item"]):
+        print("Steering brought in no new item. Try a larger amount.", file=sys.stderr)
 
 
 def _push(argument: str) -> tuple[str, float]:

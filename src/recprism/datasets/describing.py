@@ -47,4 +47,13 @@ def describe_factors(report: Summary) -> list[str]:
         ]
         remark = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
         lines.append(f"{factor['prevalence']:>12.1%} {factor['name']}{remark}")
+    if any(factor["length_baseline"] for factor in report["factors"]):
+        lines.append(
+            "An AUC says how well a factor is guessed from the length alone: 0.5 is chance."
+        )
+    if report["reason"] and report["factors"]:
+        lines.append(
+            "No factor is left. Broader tags, such as genres, may help. So may the dataset's "
+            "`factors: {min_share: 0.2}` or `factors: {kind: share}`."
+        )
     return lines

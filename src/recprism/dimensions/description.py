@@ -30,6 +30,8 @@ class _End:
     tags: list[str]
     clarity: float
     """The correlation of its first tag; 0 if it has none."""
+    examples: np.ndarray
+    """Those of the items that have its first tag; all if it has none."""
 
 
 def describe_model(
@@ -110,14 +112,17 @@ def _end(places: np.ndarray, correlations: np.ndarray, labels: ItemLabels) -> _E
     clarity = np.where(is_typical, correlations, 0)
     least = max(_CLEAR_TAG, _NEARLY_AS_CLEAR * clarity.max(initial=0))
     best = [tag for tag in np.argsort(-clarity, kind="stable")[:_TAGS] if clarity[tag] >= least]
-    return _End(leading, [labels.tags.names[tag] for tag in best], clarity[best[0]] if best else 0)
+    if not best:
+        return _End(leading, [], 0, leading)
+    examples = leading[members[leading][:, best[:1]].sum(axis=1) > 0]
+    return _End(leading, [labels.tags.names[tag] for tag in best], clarity[best[0]], examples)
 
 
 def _name(high: _End, low: _End, follows: dict[str, float], shown: list[str]) -> str:
     trait = max(follows, key=lambda name: abs(follows[name]))
     if abs(follows[trait]) > max(_FOLLOWS, high.clarity, low.clarity):
         return trait if follows[trait] > 0 else f"{trait}, reversed"
-    titles = [shortened(shown[item], _TITLE_LENGTH) for item in high.items[:2]]
+    titles = [shortened(shown[item], _TITLE_LENGTH) for item in high.examples[:2]]
     name = ", ".join(high.tags[:2]) or f"like {'; '.join(titles)}"
     if low.tags and low.clarity >= _NEARLY_AS_CLEAR * high.clarity:
         return f"{name} vs {', '.join(low.tags[:2])}"

@@ -50,8 +50,9 @@ def _conclusions(measured: Measurement) -> Iterator[str]:
     within = {name: verdict for name, verdict in of_axes.items() if verdict.word == "within"}
     if limits := [f"{name} {v.detectable:.3f}" for name, v in within.items() if not v.obstacle]:
         yield (
-            "Excess: none detected. These excesses would have been found four times in five: "
-            f"{', '.join(limits)}. More rotations and shuffles detect smaller ones."
+            'Where the verdict is "within", a small excess may have gone unnoticed. These would '
+            f"have been found four times in five: {', '.join(limits)}. More rotations and "
+            "shuffles detect smaller ones."
         )
     for obstacle in dict.fromkeys(filter(None, (verdict.obstacle for verdict in within.values()))):
         names = [name for name, verdict in within.items() if verdict.obstacle == obstacle]

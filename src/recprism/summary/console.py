@@ -9,6 +9,9 @@ from recprism.summary.report.findings import findings
 from recprism.summary.results import DatasetResults, Entry, Results
 
 _WIDTH = 100
+_OWN_NULLS = (
+    "Each code is held against its own nulls. Wider codes score higher, and so do their nulls."
+)
 
 
 def closing_text(results: Results) -> str:
@@ -33,7 +36,8 @@ def _main_table(results: Results) -> str:
         for model in results.models
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
+    return "\n".join(lines + [_OWN_NULLS] * bool(measures and results.models_with_codes))
 
 
 def _cell(results: Results, dataset: DatasetResults, model: Entry, metric: str) -> str:

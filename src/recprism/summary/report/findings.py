@@ -151,8 +151,8 @@ def _beyond_null(results: Results, dataset: DatasetResults) -> str:
     within = {model: found for model, found in verdicts.items() if found.word == "within"}
     if plain := {m.title: v.detectable for m, v in within.items() if not v.obstacle}:
         sentences.append(
-            f"Within their nulls: {listed(plain)}. These runs would usually detect a lead of "
-            f"{_span(plain.values())} over the rotations."
+            f"Within their nulls: {listed(plain)}. If they beat the rotations by less than "
+            f"{_span(plain.values())}, these runs could miss it."
         )
     sentences += [f"For {m.title}, {v.obstacle}." for m, v in within.items() if v.obstacle]
     if below := [model.title for model, found in verdicts.items() if found.word == "below"]:
@@ -179,7 +179,7 @@ def _other_measures(results: Results, dataset: DatasetResults) -> list[str]:
         verdicts = {name: verdict_of(results, dataset, model, name) for name in others}
         if names := [label(n) for n, found in verdicts.items() if found and found.word == "above"]:
             clauses.append(f"{model.title} on {listed(names)}")
-    sentence = f"Above their nulls on other measures, each tested alone: {'; '.join(clauses)}."
+    sentence = f"Above their nulls on other measures (p not adjusted): {'; '.join(clauses)}."
     return [sentence] if clauses else []
 
 
@@ -202,8 +202,13 @@ def _best_steering(results: Results, dataset: DatasetResults) -> str:
     others = [
         f"{100 * value:.1f} with {name}" for name, value in beside.items() if value is not None
     ]
+    opening = (
+        f"Those of {best.title} go furthest."
+        if len(means) > 1
+        else f"Only {best.title} has a value."
+    )
     return (
-        f"Those of {best.title} go furthest. For about a tenth of the NDCG@10, moving one "
+        f"{opening} For about a tenth of the NDCG@10, moving one "
         f"dimension raises a tag's share of the top 10 by {100 * means[best]:.1f} points on "
         + (f"average, against {listed(others)}." if others else "average.")
     )

@@ -19,6 +19,7 @@
       return button;
     });
     part(".names").replaceChildren(...buttons);
+    part(".count").textContent = `${buttons.length} dimensions`;
     const user = Math.min(Math.max(userMenu.selectedIndex, 0), model.users.length - 1);
     userMenu.replaceChildren(...model.users.map((each) => new Option(each.user)));
     userMenu.selectedIndex = user;
