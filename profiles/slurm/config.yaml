@@ -5,6 +5,7 @@ cores: 16  # the most that one job, or one group of jobs, may ask for
 local-cores: 1
 retries: 3  # each with twice the time or twice the memory, whichever ran out
 slurm-requeue: true  # a long search or fit returns to the queue before its time is up
+slurm-pass-command-as-script: true  # or the shell would expand a $ in a path
 keep-going: true
 latency-wait: 60
 show-failed-logs: true

@@ -42,6 +42,7 @@ def run_on_slurm(tmp_path):
 
 
 def test_a_real_cluster_gives_the_local_metrics(run_on_slurm, unstarted, finished):
+    unstarted.name, unstarted.config["name"] = "my $HOME study", "tiny"
     unstarted.config["device"] = "cuda"
     unstarted.config["cluster"] = {"gpu_model": "a100", "gpu_partition": "gpu"}
     jobs = run_on_slurm(unstarted, METRICS, "--retries=0")
