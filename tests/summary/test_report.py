@@ -155,7 +155,7 @@ def test_the_report_and_the_console_say_how_the_data_was_read_and_what_was_found
         assert words in page
     assert NASTY[1] not in page
     score = results.runs[1].value("mig")
-    assert closing_text(results).splitlines()[-2].endswith(f"{score:.4f} within")
+    assert closing_text(results).splitlines()[-3].endswith(f"{score:.4f} within")
 
 
 def test_every_figure_fits_a_page_or_a_column_and_explains_its_marks(tmp_path):
