@@ -40,6 +40,12 @@ def dimension_names(count: int) -> list[str]:
     return [f"z{number}" for number in range(1, count + 1)]
 
 
+def as_list(lines: list[str], most: int = 20) -> str:
+    """To follow the colon of a message."""
+    shown = [*lines[:most], "…"] if len(lines) > most else lines
+    return "".join(f"\n  {line}" for line in shown)
+
+
 def shortened(text: str, length: int) -> str:
     text = " ".join(text.split())
     if len(text) <= length:

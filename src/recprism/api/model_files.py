@@ -10,10 +10,10 @@ from recprism.factors.items import factors_of_seen_items
 from recprism.factors.settings import FactorSettings
 from recprism.files import read_indexed, read_parquet
 from recprism.items.labels import ItemLabels
+from recprism.messages import as_list
 from recprism.models.storage import TrainedModel
 
 _FOLDERS_ABOVE_A_MODEL = 4  # in a study: runs, dataset, model and seed
-_MOST_LISTED = 12
 
 
 def model_path(run: str | os.PathLike[str]) -> Path:
@@ -21,8 +21,7 @@ def model_path(run: str | os.PathLike[str]) -> Path:
     if path.is_dir() and not (path / "model.npz").exists():
         patterns = (f"{'*/' * depth}model.npz" for depth in range(1, _FOLDERS_ABOVE_A_MODEL + 1))
         if runs := sorted(str(file.parent) for each in patterns for file in path.glob(each)):
-            listed = "".join(f"\n  {run}" for run in runs[:_MOST_LISTED])
-            raise InputError(f"Name one run within {path}, such as:{listed}")
+            raise InputError(f"Name one run within {path}, such as:{as_list(runs)}")
     path = path / "model.npz" if path.is_dir() else path
     if not path.exists():
         raise InputError(

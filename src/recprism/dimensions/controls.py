@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from numbers import Real
 
 import numpy as np
 
 from recprism.errors import InputError
-from recprism.messages import dimension_names
+from recprism.messages import as_list, dimension_names
 
 _LEADING = re.compile(r" vs | \(like | \+\d+$")  # where the tags of a name's high end stop
-_MOST_LISTED = 20
 
 
 def offset_of(
@@ -38,16 +37,12 @@ def _by_name(key: str, names: list[str]) -> int:
     ]
     if len(found) == 1:
         return found[0]
+    lines = [f"z{at + 1:<3} {names[at]}" for at in found or range(len(names))]
     if found:
         raise InputError(
-            f"steer: {key!r} could be any of these. Name one by its number.{_listed(found, names)}"
+            f"steer: {key!r} could be any of these. Name one by its number.{as_list(lines)}"
         )
     raise InputError(
         f"steer: there is no dimension {key!r}. The tags lens has one for each tag. These are z1 "
-        f"to z{len(names)}, and also answer to their names:{_listed(range(len(names)), names)}"
+        f"to z{len(names)}, and also answer to their names:{as_list(lines)}"
     )
-
-
-def _listed(places: Sequence[int], names: list[str]) -> str:
-    lines = [f"z{at + 1:<3} {names[at]}" for at in places[:_MOST_LISTED]]
-    return "".join(f"\n  {line}" for line in lines + ["…"] * (len(places) > _MOST_LISTED))
