@@ -1,6 +1,7 @@
-"""Candidate lenses by how well they steer, on validation data alone; and what lenses cost.
+"""What lenses gain on the real datasets of RECPRISM_REFERENCE, and what they cost.
 
-steering   ELSA's code through each candidate, on the real datasets of RECPRISM_REFERENCE
+steering   ELSA's code through each candidate lens, without test data
+gains      ELSA's measures and steering with and without `ica`, beside their nulls
 speed      a lens, its description and steering, beside an audit of the same code
 memory     the same at GoodReads-Children's size, on generated data
 """
@@ -25,6 +26,8 @@ CANDIDATES = {
     "sae, untrained": {"kind": "sae", "steps": 0},
     "tags": {"kind": "tags"},
 }
+MEASURES = ["disentanglement", "completeness", "mig"]
+ELSA = {"latent_dim": 128, "batch_size": 512, "learning_rate": 0.02, "epochs": 20}
 
 
 def steering(names):
@@ -36,6 +39,31 @@ def steering(names):
         models = [model, *(model.with_lens(**lens) for lens in CANDIDATES.values())]
         found = [each.steering(split, users=500, rotations=0) for each in models]
         print_row(name, found[0].steering_ceiling, *(each.steering for each in found))
+
+
+def gains(names):
+    print_header("Code", "ndcg@10", *MEASURES, "Steering", "Ceiling", "Test NDCG kept")
+    for name in names:
+        split = shapes.real_dataset(name).split()
+        model = recprism.fit("elsa", split, progress=False, **ELSA)
+        print_row(name, *scores_beside_nulls(model, split))
+        print_row("+ ICA", *scores_beside_nulls(model.with_lens("ica"), split))
+
+
+def scores_beside_nulls(model, split):
+    audit = recprism.audit(model.user_codes(), split.factors(), rotations=5, shuffles=2)
+    steered = model.steering(split)
+    ndcg = steered.curve["ndcg@10"]
+    return [
+        model.evaluate(split, "ndcg@10")["ndcg@10"],
+        *(
+            f"{audit.values[m]:.3f} ({audit.values[f'{m}_rotated']:.3f}) {audit.verdicts[m]}"
+            for m in MEASURES
+        ),
+        f"{steered.steering:.3f} ({steered.steering_rotated:.3f})",
+        steered.steering_ceiling,
+        f"{ndcg[1] / ndcg[0]:.0%}",
+    ]
 
 
 def speed(name, settings):
@@ -62,12 +90,14 @@ def memory(kind):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["steering", "speed", "memory"])
+    parser.add_argument("part", choices=["steering", "gains", "speed", "memory"])
     parser.add_argument("--data", nargs="+", default=["ml-1m", "citeulike-a", "yelp-2019"])
     parser.add_argument("--lenses", nargs="+", default=["ica", "tags", "sae"])
     args = parser.parse_args()
     if args.part == "steering":
         steering(args.data)
+    elif args.part == "gains":
+        gains(args.data)
     elif args.part == "speed":
         print_header("Model", "ica and describe: s", "Steering: s", "Audit: s")
         for name, settings in (("multivae", {"latent_dim": 20}), ("elsa", {})):
