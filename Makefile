@@ -18,8 +18,9 @@ demo: install
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# Three workers for two cores, since the tests on SLURM mostly wait for a time limit.
 test-long: install .venv/snakemake-$(OLDEST_SNAKEMAKE)
-	$(BIN)/pytest --numprocesses 2 -m long
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m long
 	PYTHONPATH=$(CURDIR)/.venv/snakemake-$(OLDEST_SNAKEMAKE) \
 		$(BIN)/pytest --numprocesses 2 tests/workflow/test_reruns.py
 
