@@ -85,7 +85,8 @@ def test_the_command_marks_the_items_that_steering_brought_in(runs, capsys):
     model, command = recprism.load_model(runs["puresvd"]), ["recommend", str(runs["puresvd"])]
     own, steered = (set(model.recommend("007", steer={"z2": n})["item"]) for n in (0, -9))
     main([*command, "--user", "007", "--steer", "z2=-9"])
-    lines = capsys.readouterr().out.splitlines()
+    heading, *lines = capsys.readouterr().out.splitlines()
+    assert heading.split() == ["Rank", "Score", "Item", "Title"]
     assert {line.split()[2] for line in lines if line.endswith("(new)")} == steered - own != set()
     main([*command, "--user", "007", "--steer", "z2=0"])
     assert "no new item" in capsys.readouterr().err

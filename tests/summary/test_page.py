@@ -140,6 +140,7 @@ def test_a_print_on_a4_has_every_column_and_fold(page, tmp_path):
     rows = [re.sub(r"\s", "", row) for row in rows if row.replace("±", "").isascii()]
     assert len(rows) > 40
     assert not [row for row in rows if row not in printed]
+    assert printed.index("Aprobepredicts") < printed.index("ThedimensionsofPureSVD")
 
 
 def test_tables_and_figures_can_be_saved(page, results, folder):

@@ -39,12 +39,13 @@ def run(args: Namespace) -> None:
         print(frame.to_json(orient="records", force_ascii=False, indent=1))
         return
     unsteered = set(recommender.recommend(args.user, items=args.items, k=args.k)["item"])
-    width = max(map(len, frame["item"]), default=0)
+    width = max(map(len, ["Item", *frame["item"]]))
+    print(f"Rank  {'Score':>9}  {'Item':<{width}}  Title")
     for row in frame.to_dict("records"):
         title = row["title"] + ("" if row["item"] in unsteered else "  (new)")
-        print(f"{row['rank']:>3}  {row['score']:9.4f}  {row['item']:<{width}}  {title}")
+        print(f"{row['rank']:>4}  {row['score']:9.4f}  {row['item']:<{width}}  {title}")
         if args.explain:
-            print(f"{'':16}{_reasons(row)}")
+            print(f"{'':17}{_reasons(row)}")
     if args.steer and unsteered == set(frame["item"]):
         print("Steering brought in no new item. Try a larger amount.", file=sys.stderr)
 
