@@ -49,6 +49,7 @@ def test_a_ranking_reads_no_value(name, started):
     assert (items.device.type, items.shape) == ("meta", (32, 5))
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="fake tensors cannot be pinned for a card")
 def test_fake_cuda_scores_are_ranked_on_their_device():
     with FakeTensorMode():
         scores = torch.zeros(32, TRAIN.shape[1], device="cuda")
